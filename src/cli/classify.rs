@@ -1,0 +1,51 @@
+use std::path::PathBuf;
+
+use relata::alignment::label_symbol;
+use relata::model::Typer;
+use relata::ontology::normalize;
+
+use super::options::ModelOptions;
+use super::output::Output;
+
+/// Say how two names relate
+///
+/// Prints the two names, the relation (or `none`) and its probability, separated by tabs. A name may
+/// be followed by its parent's: "straight leg | jeans".
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  relata classify apple fruit\n  relata classify --pairs pairs.tsv")]
+pub struct Classify {
+    /// Two names
+    #[arg(num_args = 2, value_names = ["FIRST", "SECOND"], required_unless_present = "pairs", conflicts_with = "pairs", action = clap::ArgAction::Set)]
+    names: Vec<String>,
+    /// A file with two names on each line, separated by a tab, and no header
+    #[arg(long, value_name = "FILE.tsv")]
+    pairs: Option<PathBuf>,
+    #[command(flatten)]
+    output: Output,
+    #[command(flatten)]
+    model: ModelOptions,
+}
+
+fn checked([first, second]: [&str; 2]) -> Result<(String, String), String> {
+    if [first, second].iter().any(|name| normalize(name).is_empty() || name.contains(['\t', '\n'])) {
+        return Err("a name must not be empty, nor hold a tab or a line break".into());
+    }
+    Ok((first.into(), second.into()))
+}
+
+impl Classify {
+    pub fn run(self) -> anyhow::Result<()> {
+        self.output.check(&self.pairs)?;
+        let pairs = match &self.pairs {
+            Some(path) => relata::files::read_rows(path, checked)?,
+            None => vec![checked([&self.names[0], &self.names[1]]).map_err(anyhow::Error::msg)?],
+        };
+        let names: Vec<_> = pairs.iter().map(|(first, second)| (normalize(first), normalize(second))).collect();
+        let answers = Typer::new(&self.model.load()?, self.model.precision)?.classify(&names)?;
+        let lines = pairs.iter().zip(answers).map(|((first, second), answer)| {
+            let (label, confidence) = answer.best();
+            format!("{first}\t{second}\t{}\t{confidence:.3}\n", label_symbol(label))
+        });
+        self.output.write(&String::from_iter(lines))
+    }
+}

@@ -1,0 +1,119 @@
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+use relata::alignment::Alignment;
+use relata::evaluation::{Case, Hierarchies, Measures, Score, Scores};
+use serde_json::json;
+
+use super::options::{MatcherOptions, Relations};
+use super::output::Output;
+use super::table::{row, table};
+
+/// Score one alignment, or match and score every case of a track
+#[derive(clap::Args)]
+#[command(
+    override_usage = "relata evaluate [OPTIONS] <ALIGNMENT> <REFERENCE>\n       relata evaluate [OPTIONS] <TRACK>",
+    after_help = "Examples:\n  relata evaluate mine.rdf reference.rdf --source a.owl --target b.owl\n  relata evaluate testcases --json"
+)]
+pub struct Evaluate {
+    /// An alignment, or a folder of cases that each have source.rdf, target.rdf and reference.rdf
+    #[arg(value_name = "ALIGNMENT|TRACK")]
+    subject: PathBuf,
+    /// The right alignment
+    reference: Option<PathBuf>,
+    /// The source ontology, for the closure measure
+    #[arg(long, value_name = "FILE", requires_all = ["target", "reference"])]
+    source: Option<PathBuf>,
+    /// The target ontology, for the closure measure
+    #[arg(long, value_name = "FILE", requires = "source")]
+    target: Option<PathBuf>,
+    /// Write JSON, not a table
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    output: Output,
+    #[command(flatten)]
+    relations: Relations,
+    #[command(flatten)]
+    matcher: MatcherOptions,
+}
+
+impl Evaluate {
+    pub fn run(self) -> anyhow::Result<()> {
+        self.output.check(
+            [Some(&self.subject), self.reference.as_ref(), self.source.as_ref(), self.target.as_ref()]
+                .into_iter()
+                .flatten(),
+        )?;
+        let (json, text) = match &self.reference {
+            Some(reference) => self.score_one(reference)?,
+            None if self.subject.is_file() => {
+                anyhow::bail!("name the reference to score {} against", self.subject.display())
+            }
+            None => self.score_track()?,
+        };
+        self.output.write(&if self.json { format!("{json:#}\n") } else { text })
+    }
+
+    fn score_one(&self, reference: &Path) -> anyhow::Result<(serde_json::Value, String)> {
+        let (system, reference) = (Alignment::from_path(&self.subject)?, Alignment::from_path(reference)?);
+        let mut scores = Scores::new(&system, &reference);
+        if let (Some(source), Some(target)) = (&self.source, &self.target) {
+            scores.closure = Some(Hierarchies::from_paths(source, target)?.score(&system, &reference));
+        }
+        Ok((json!(scores), scores_table(&scores)))
+    }
+
+    fn score_track(&self) -> anyhow::Result<(serde_json::Value, String)> {
+        let cases = Case::all_in(&self.subject)?;
+        let matchers = self.matcher.load()?;
+        let (mut results, mut pooled) = (Vec::new(), Scores::default());
+        for case in &cases {
+            log::info!("matching {}", case.name());
+            let started = Instant::now();
+            let [source, target] = &case.ontologies()?;
+            let alignment =
+                matchers.with([source, target], |matcher| matcher.align(source, target, &self.relations.kinds))?;
+            let (seconds, scores) = (started.elapsed().as_secs_f64(), case.score(&alignment)?);
+            pooled.pool(&scores);
+            results.push((case.name(), seconds, scores));
+        }
+        let exact = Measures::mean(results.iter().map(|(.., scores)| scores.exact));
+        let closure = Measures::mean(results.iter().filter_map(|(.., scores)| scores.closure));
+        let mut rows =
+            vec![row("case", ["precision", "recall", "F1", "closure P", "closure R", "closure F1", "seconds"])];
+        for (name, seconds, scores) in &results {
+            let measures = [scores.exact, scores.closure.unwrap_or_default()]
+                .into_iter()
+                .flat_map(|score| cells(score.measures()));
+            rows.push(row(name, measures.chain([format!("{seconds:.1}")])));
+        }
+        rows.push(row("mean", [exact, closure].into_iter().flat_map(cells)));
+        let text = format!("{}\nAll cases pooled:\n{}", table(&rows), scores_table(&pooled));
+        let cases: Vec<_> = results
+            .iter()
+            .map(|(name, seconds, scores)| json!({"name": name, "seconds": seconds, "scores": scores}))
+            .collect();
+        Ok((json!({"cases": cases, "mean": {"exact": exact, "closure": closure}, "pooled": pooled}), text))
+    }
+}
+
+fn cells(Measures { precision, recall, f1 }: Measures) -> [String; 3] {
+    [precision, recall, f1].map(|measure| format!("{measure:.3}"))
+}
+
+fn scores_table(scores: &Scores) -> String {
+    let line = |title: &str, score: Score| {
+        row(
+            title,
+            cells(score.measures())
+                .into_iter()
+                .chain([score.right, score.found, score.expected].map(|count| count.to_string())),
+        )
+    };
+    let mut rows =
+        vec![row("", ["precision", "recall", "F1", "right", "found", "expected"]), line("exact", scores.exact)];
+    rows.extend(scores.by_relation.iter().map(|(symbol, &score)| line(&format!("  {symbol}"), score)));
+    rows.extend(scores.closure.map(|score| line("closure", score)));
+    table(&rows)
+}

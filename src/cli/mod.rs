@@ -1,0 +1,59 @@
+//! Flags and printing, a file for each command.
+
+mod classify;
+mod corpus;
+mod evaluate;
+mod logger;
+mod matching;
+mod model;
+mod options;
+mod output;
+mod refine;
+mod table;
+mod train;
+
+use std::num::NonZeroUsize;
+
+use clap::{Parser, Subcommand};
+
+/// Finds the related classes of two ontologies and says how they relate.
+#[derive(Parser)]
+#[command(version)]
+pub struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    /// How many cores to use [default: all]
+    #[arg(long, global = true, value_name = "N")]
+    threads: Option<NonZeroUsize>,
+    /// Print only results, warnings and errors
+    #[arg(short, long, global = true)]
+    quiet: bool,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Match(matching::Match),
+    Refine(refine::Refine),
+    Classify(classify::Classify),
+    Evaluate(evaluate::Evaluate),
+    Corpus(corpus::Corpus),
+    Train(train::Train),
+    #[command(subcommand)]
+    Model(model::Model),
+}
+
+impl Cli {
+    pub fn run(self) -> anyhow::Result<()> {
+        logger::install(self.quiet);
+        rayon::ThreadPoolBuilder::new().num_threads(self.threads.map_or(0, NonZeroUsize::get)).build_global()?;
+        match self.command {
+            Command::Match(command) => command.run(),
+            Command::Refine(command) => command.run(),
+            Command::Evaluate(command) => command.run(),
+            Command::Classify(command) => command.run(),
+            Command::Corpus(command) => command.run(),
+            Command::Train(command) => command.run(),
+            Command::Model(command) => command.run(),
+        }
+    }
+}

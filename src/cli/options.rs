@@ -1,0 +1,74 @@
+//! Flags that several commands share.
+
+use std::path::PathBuf;
+
+use clap::Args;
+use relata::Result;
+use relata::matching::{Combiner, Matcher, RelationKind};
+use relata::model::{DEFAULT_MODEL, Model, Precision};
+use relata::ontology::Ontology;
+use relata::training::FineTuning;
+
+#[derive(Args)]
+pub struct ModelOptions {
+    /// The typer: `default`, a model folder, or a sequence classifier on the Hugging Face hub
+    #[arg(long, value_name = "NAME|DIR", default_value = DEFAULT_MODEL)]
+    model: String,
+    /// The number type of the large matrix products
+    #[arg(long, value_enum, default_value_t)]
+    pub precision: Precision,
+}
+
+impl ModelOptions {
+    pub fn load(&self) -> Result<Model> {
+        Model::load(&self.model)
+    }
+}
+
+#[derive(Args)]
+pub struct Relations {
+    /// Which relations to look for
+    #[arg(long = "relations", value_name = "LIST", value_enum, value_delimiter = ',', default_values_t = RelationKind::DEFAULT)]
+    pub kinds: Vec<RelationKind>,
+}
+
+#[derive(Args)]
+pub struct MatcherOptions {
+    #[command(flatten)]
+    model: ModelOptions,
+    /// First train a copy of the typer on the two ontologies' own statements
+    #[arg(long, value_enum, value_name = "MODE")]
+    fine_tune: Option<FineTuning>,
+    /// Weigh the evidence as in this file from `relata model fit`
+    #[arg(long, value_name = "FILE")]
+    combiner: Option<PathBuf>,
+}
+
+/// Gives each task its matcher.
+pub enum Matchers {
+    Shared(Box<Matcher>),
+    FineTuned(FineTuning, Box<Model>, Precision, Combiner),
+}
+
+impl MatcherOptions {
+    pub fn load(&self) -> Result<Matchers> {
+        let combiner = self.combiner.as_deref().map_or_else(Combiner::built_in, Combiner::from_path)?;
+        let (model, precision) = (self.model.load()?, self.model.precision);
+        Ok(match self.fine_tune {
+            None => Matchers::Shared(Matcher::new(&model, precision)?.with_combiner(combiner).into()),
+            Some(mode) => Matchers::FineTuned(mode, model.into(), precision, combiner),
+        })
+    }
+}
+
+impl Matchers {
+    pub fn with<T>(&self, ontologies: [&Ontology; 2], work: impl FnOnce(&Matcher) -> Result<T>) -> Result<T> {
+        match self {
+            Self::Shared(matcher) => work(matcher),
+            Self::FineTuned(mode, model, precision, combiner) => {
+                let model = mode.apply(model, ontologies, *precision)?;
+                work(&Matcher::new(&model, *precision)?.with_combiner(combiner.clone()))
+            }
+        }
+    }
+}

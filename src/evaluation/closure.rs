@@ -1,0 +1,128 @@
+//! The closure measure of the TaSeR paper's section 5.3, as MELT computes it.
+
+use std::path::Path;
+
+use oxrdf::vocab::rdfs;
+use oxrdf::{Quad, Term};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::score::{Score, Scores};
+use crate::alignment::{Alignment, Relation};
+use crate::ontology::syntax;
+use crate::{Result, files};
+
+const EQUIVALENT_CLASS: &str = "http://www.w3.org/2002/07/owl#equivalentClass";
+
+/// What the measure takes from one file: unlike the matcher, it counts `owl:Thing` and blank nodes.
+#[derive(Default)]
+struct Mentions {
+    resources: FxHashSet<String>,
+    below: Vec<(String, String)>,
+}
+
+impl Extend<Quad> for Mentions {
+    fn extend<I: IntoIterator<Item = Quad>>(&mut self, quads: I) {
+        let name = |term| match term {
+            Term::NamedNode(node) => Some(node.into_string()),
+            Term::BlankNode(node) => Some(node.to_string()),
+            Term::Literal(_) => None,
+        };
+        for Quad { subject, predicate, object, .. } in quads {
+            let (subject, object) = (name(subject.into()), name(object));
+            if let (Some(subject), Some(object)) = (&subject, &object) {
+                if predicate == rdfs::SUB_CLASS_OF || predicate == EQUIVALENT_CLASS {
+                    self.below.push((subject.clone(), object.clone()));
+                }
+                if predicate == EQUIVALENT_CLASS {
+                    self.below.push((object.clone(), subject.clone()));
+                }
+            }
+            self.resources.extend([subject, Some(predicate.into_string()), object].into_iter().flatten());
+        }
+    }
+}
+
+type Node = u32;
+type Cell<'a> = (Node, Node, &'a str);
+
+/// The hierarchies of both ontologies, as one graph.
+#[derive(Clone, Default)]
+pub struct Hierarchies {
+    nodes: FxHashMap<String, Node>,
+    /// Whether the source, and the target, mentions each node.
+    sides: Vec<[bool; 2]>,
+    above: Vec<Vec<Node>>,
+}
+
+impl Hierarchies {
+    /// Reads both ontologies.
+    pub fn from_paths(source: &Path, target: &Path) -> Result<Self> {
+        let mut graph = Self::default();
+        for (side, path) in [source, target].into_iter().enumerate() {
+            let mentions: Mentions = syntax::parse(&files::read_text(path)?, path)?;
+            // A blank node's label holds within its own file only.
+            let mut node =
+                |name: String| graph.node(&if name.starts_with("_:") { format!("{side}{name}") } else { name });
+            let mentioned: Vec<_> = mentions.resources.into_iter().map(&mut node).collect();
+            let edges: Vec<_> = mentions.below.into_iter().map(|(lower, upper)| (node(lower), node(upper))).collect();
+            mentioned.into_iter().for_each(|node| graph.sides[node as usize][side] = true);
+            edges.into_iter().for_each(|(lower, upper)| graph.above[lower as usize].push(upper));
+        }
+        Ok(graph)
+    }
+
+    fn node(&mut self, name: &str) -> Node {
+        *self.nodes.entry(name.into()).or_insert_with(|| {
+            self.sides.push([false; 2]);
+            self.above.push(Vec::new());
+            (self.sides.len() - 1) as Node
+        })
+    }
+
+    /// The cells of an alignment and all that follow from them. An equivalence yields `=`, `<` and `>`.
+    fn close<'a>(&mut self, alignment: &'a Alignment) -> FxHashSet<Cell<'a>> {
+        let [equal, narrower, broader] = [Relation::Equal, Relation::Narrower, Relation::Broader].map(Relation::symbol);
+        let cells = alignment.correspondences().iter();
+        let mut cells: FxHashSet<Cell> =
+            cells.map(|cell| (self.node(&cell.source), self.node(&cell.target), cell.predicate.symbol())).collect();
+        let mut above = self.above.clone();
+        for &(source, target, symbol) in &cells {
+            above[source as usize].extend((symbol == equal || symbol == narrower).then_some(target));
+            above[target as usize].extend((symbol == equal || symbol == broader).then_some(source));
+        }
+        let mut reached_from = vec![Node::MAX; above.len()];
+        for start in 0..above.len() as Node {
+            reached_from[start as usize] = start;
+            let mut stack = above[start as usize].clone();
+            while let Some(node) = stack.pop() {
+                if std::mem::replace(&mut reached_from[node as usize], start) != start {
+                    stack.extend(&above[node as usize]);
+                    let (lower, upper) = (self.sides[start as usize], self.sides[node as usize]);
+                    cells.extend((lower[0] && upper[1]).then_some((start, node, narrower)));
+                    cells.extend((lower[1] && upper[0]).then_some((node, start, broader)));
+                }
+            }
+        }
+        let mutual = cells
+            .iter()
+            .filter(|&&(source, target, symbol)| symbol == narrower && cells.contains(&(source, target, broader)));
+        let mutual: Vec<_> = mutual.map(|&(source, target, _)| (source, target, equal)).collect();
+        cells.extend(mutual);
+        cells
+    }
+
+    /// Scores the closure of one alignment against the closure of the other.
+    pub fn score(mut self, system: &Alignment, reference: &Alignment) -> Score {
+        let (system, reference) = (self.close(system), self.close(reference));
+        Scores::of_cells(&system, &reference).exact
+    }
+
+    /// A test for whether an alignment states or implies any relation between two IRIs.
+    pub(crate) fn implied_by(mut self, alignment: &Alignment) -> impl Fn(&str, &str) -> bool + use<> {
+        let pairs: FxHashSet<_> =
+            self.close(alignment).into_iter().map(|(source, target, _)| (source, target)).collect();
+        move |source, target| {
+            self.nodes.get(source).zip(self.nodes.get(target)).is_some_and(|(&a, &b)| pairs.contains(&(a, b)))
+        }
+    }
+}

@@ -1,0 +1,67 @@
+//! Folders of test cases, in the layout of MELT's local tracks.
+
+use std::path::{Path, PathBuf};
+
+use super::{Hierarchies, Scores};
+use crate::alignment::Alignment;
+use crate::ontology::Ontology;
+use crate::{Error, Result, files};
+
+const SOURCE: &str = "source.rdf";
+const TARGET: &str = "target.rdf";
+const REFERENCE: &str = "reference.rdf";
+
+/// A folder with `source.rdf`, `target.rdf` and `reference.rdf`.
+#[derive(Clone, Debug)]
+pub struct Case {
+    folder: PathBuf,
+}
+
+impl Case {
+    /// The cases in a track's folder, by name; or the one case that the folder itself is.
+    pub fn all_in(track: &Path) -> Result<Vec<Self>> {
+        let is_case = |folder: &Path| [SOURCE, TARGET, REFERENCE].iter().any(|file| folder.join(file).exists());
+        let folders = if is_case(track) { vec![track.into()] } else { files::list_folder(track)? };
+        let cases: Vec<_> =
+            folders.into_iter().filter(|folder| is_case(folder)).map(|folder| Self { folder }).collect();
+        if cases.is_empty() {
+            return Err(Error::content(
+                track,
+                None,
+                format!("no test case here: each is a folder with {SOURCE}, {TARGET} and {REFERENCE}"),
+            ));
+        }
+        Ok(cases)
+    }
+
+    pub(crate) fn create(folder: &Path, [source, target]: &[Ontology; 2], reference: &Alignment) -> Result<()> {
+        files::create_folder(folder)?;
+        let contents = [(SOURCE, source.to_turtle()), (TARGET, target.to_turtle()), (REFERENCE, reference.to_xml())];
+        contents.iter().try_for_each(|(file, text)| files::write_atomically(&folder.join(file), text.as_bytes()))
+    }
+
+    /// The folder's name.
+    pub fn name(&self) -> String {
+        self.folder.file_name().unwrap_or(self.folder.as_os_str()).display().to_string()
+    }
+
+    /// The source and the target.
+    pub fn ontologies(&self) -> Result<[Ontology; 2]> {
+        Ontology::from_paths(&self.folder.join(SOURCE), &self.folder.join(TARGET))
+    }
+
+    /// The right answer.
+    pub fn reference(&self) -> Result<Alignment> {
+        Alignment::from_path(self.folder.join(REFERENCE))
+    }
+
+    pub(crate) fn hierarchies(&self) -> Result<Hierarchies> {
+        Hierarchies::from_paths(&self.folder.join(SOURCE), &self.folder.join(TARGET))
+    }
+
+    /// Scores an alignment of this case by every measure.
+    pub fn score(&self, system: &Alignment) -> Result<Scores> {
+        let reference = self.reference()?;
+        Ok(Scores { closure: Some(self.hierarchies()?.score(system, &reference)), ..Scores::new(system, &reference) })
+    }
+}

@@ -1,0 +1,50 @@
+//! The pairs worth a closer look. Their number grows with the classes, not with their product.
+
+use super::lexical::Lexical;
+use super::task::{Pair, Profile, Task, pair_from};
+use super::terms::as_set;
+use crate::Result;
+use crate::model::{Embedding, nearest};
+use crate::ontology::ClassId;
+
+const NEIGHBOURS: usize = 6;
+const GENERAL_NEIGHBOURS: usize = 4;
+/// How many of a class's nearest neighbours bring their parents along.
+const NEIGHBOURS_WITH_PARENTS: usize = 3;
+
+pub fn candidates(task: &Task, lexical: &Lexical) -> Result<Vec<Pair>> {
+    let mut pairs = lexical.pairs.clone();
+    for side in 0..2 {
+        let (own, other) = (&task.sides[side].profiles, &task.sides[1 - side].profiles);
+        // An anchored class has its answer, unless a rival's search finds it.
+        let free: Vec<_> = (0..own.len()).filter(|&class| lexical.anchors[side][class].is_none()).collect();
+        let search = |keys: &[ClassId], vector: fn(&Profile) -> &Embedding, count| {
+            let vectors = |profiles: &[Profile], classes: &[ClassId]| {
+                classes.iter().map(|&class| vector(&profiles[class]).clone()).collect::<Vec<_>>()
+            };
+            let found = nearest(&vectors(own, &free), &vectors(other, keys), count)?;
+            Ok::<Vec<Vec<_>>, crate::Error>(
+                found.iter().map(|found| found.iter().map(|&key| keys[key]).collect()).collect(),
+            )
+        };
+        let all: Vec<_> = (0..other.len()).collect();
+        // A far ancestor is seldom among the nearest of all classes, so the general ones get a search of their own.
+        let is_general = |&class: &ClassId| {
+            other[class].descendants > 0 || other[class].path.is_empty() && other[class].terms[0].stems.len() == 1
+        };
+        let general: Vec<_> = all.iter().copied().filter(is_general).collect();
+        let by_name = search(&all, |profile| &profile.meaning, NEIGHBOURS)?;
+        let by_path = search(&all, |profile| &profile.path_meaning, NEIGHBOURS)?;
+        let by_generality = search(&general, |profile| &profile.path_meaning, GENERAL_NEIGHBOURS)?;
+        for (position, &class) in free.iter().enumerate() {
+            let neighbours = [&by_name, &by_path, &by_generality].into_iter().flat_map(|found| &found[position]);
+            let parents = by_path[position]
+                .iter()
+                .take(NEIGHBOURS_WITH_PARENTS)
+                .filter_map(|&neighbour| other[neighbour].path.first());
+            let inherited = own[class].path.iter().filter_map(|&ancestor| lexical.anchors[side][ancestor].as_ref());
+            pairs.extend(neighbours.chain(parents).chain(inherited).map(|&partner| pair_from(side, class, partner)));
+        }
+    }
+    Ok(as_set(pairs))
+}

@@ -1,0 +1,137 @@
+//! What speaks for or against each relation, as numbers for the combiner.
+
+pub mod pair;
+pub mod search;
+pub mod shape;
+pub mod typing;
+
+use serde::{Deserialize, Serialize};
+use strum::{EnumCount, VariantArray};
+
+/// One measurement of a pair, taken from one of its classes ("this class") towards the other.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, EnumCount, VariantArray)]
+#[serde(rename_all = "snake_case")]
+pub enum Feature {
+    // The two classes and their ancestors.
+    Bias,
+    /// The same stems, weighted by how surely each name means its class.
+    SameName,
+    /// The Jaccard index of the stems.
+    SharedWords,
+    /// The Dice coefficient of the letter pairs.
+    Spelling,
+    /// This name ends with the other: `high school`, `school`.
+    Compound,
+    /// This name has all the other's words and more, and is no longer a list.
+    MoreWords,
+    /// The other name is a longer list that covers each item of this one.
+    ListItem,
+    ListLength,
+    NameLength,
+    /// The share of the other's words that this class or its near ancestors have.
+    PathCovers,
+    /// The names differ, but each path has all the words of the other name.
+    SamePath,
+    /// An ancestor has the other's name.
+    AncestorName,
+    /// The cosine of the names' embeddings.
+    Meaning,
+    /// The same, stretched near 1.
+    CloseMeaning,
+    PathMeaning,
+    /// How much closer to the other an ancestor is than this class.
+    AncestorMeaning,
+
+    // The typer's log odds against `none`.
+    TyperEqual,
+    TyperNarrower,
+    TyperPart,
+    TyperSibling,
+
+    // The search that found the pair.
+    Anchor,
+    /// This class is anchored to a third.
+    AnchoredElsewhere,
+    HasNamesake,
+    /// The Jaccard index of the stems, rare ones counting more.
+    SharedRareWords,
+    /// How far the pair is behind this class's best candidate.
+    MeaningGap,
+    PathMeaningGap,
+    /// How many anchored relatives of this class have their anchor among the other's relatives.
+    Agreement,
+    /// The other is the anchor of this class's nearest anchored ancestor.
+    InheritedAnchor,
+    /// The other lies below that anchor.
+    BelowInheritedAnchor,
+    /// There is such an anchor, and the other is neither it nor below it.
+    OutsideInheritedAnchor,
+    /// How many names on either side end with this one.
+    HeadOfMany,
+    /// The log of this side's size over the other's.
+    SideSize,
+
+    // The hierarchy below, and the other pairs, each weighted by how likely it is.
+    IsLeaf,
+    Descendants,
+    HasPartners,
+    Partners,
+    /// How many other classes have this one as their likeliest broader class.
+    HomeOfOthers,
+    /// The probability that this class equals a third.
+    RivalEqual,
+    /// How much likelier that is than this pair's equality.
+    BetterEqual,
+    /// How much likelier a third class is to be broader than this one than the other is.
+    BetterHome,
+    /// This class is under a descendant of the other.
+    FinerHome,
+    /// An ancestor of this class is paired with the other.
+    AncestorPaired,
+    /// The two classes have ancestors that are paired.
+    AncestorsPaired,
+
+    // The log odds of the task's own mix of relations against `none`.
+    PriorEqual,
+    PriorNarrower,
+    PriorPart,
+    PriorSibling,
+}
+
+#[derive(Clone, Copy)]
+pub struct Features(pub [f32; Feature::COUNT]);
+
+impl Features {
+    fn set<const N: usize>(&mut self, values: [(Feature, f32); N]) {
+        for (feature, value) in values {
+            self.0[feature as usize] = value;
+        }
+    }
+
+    /// Sets four features to the log odds of equal, narrower, part and sibling, within bounds that
+    /// keep one sure opinion from outvoting all else.
+    fn set_odds(&mut self, features: [Feature; 4], probabilities: crate::model::Probabilities) {
+        use crate::alignment::Relation::{Cohyponym, Equal, Narrower, PartOf};
+        const FLOOR: f32 = 0.002;
+        let odds = |relation| ((probabilities[Some(relation)] + FLOOR) / (probabilities[None] + FLOOR)).ln();
+        for (feature, relation) in features.into_iter().zip([Equal, Narrower, PartOf, Cohyponym]) {
+            self.0[feature as usize] = odds(relation);
+        }
+    }
+}
+
+impl std::ops::Index<Feature> for Features {
+    type Output = f32;
+
+    fn index(&self, feature: Feature) -> &f32 {
+        &self.0[feature as usize]
+    }
+}
+
+/// A pair with its features as seen from the source and from the target. What has not been
+/// measured is zero.
+#[derive(Clone)]
+pub struct Evidence {
+    pub pair: super::task::Pair,
+    pub views: [Features; 2],
+}

@@ -1,0 +1,63 @@
+//! Retyping the pairs that another matcher found.
+
+use super::Matcher;
+use super::terms::as_set;
+use crate::Result;
+use crate::alignment::{Alignment, Correspondence};
+use crate::ontology::Ontology;
+
+/// A pair is dropped when it is more likely unrelated than not.
+const MOST_UNRELATED: f32 = 0.5;
+
+/// How to refine an alignment.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Refinement {
+    /// Drop nothing: every pair, even of unknown IRIs, gets the best of the six relations.
+    pub keep_all: bool,
+    /// Judge each pair by its two classes and their ancestors alone, not by the other pairs.
+    pub isolated: bool,
+}
+
+impl Matcher {
+    /// Gives each pair its relation and drops the unrelated ones. The relations and confidences that
+    /// came in are not read. A cell between things that are no classes here, such as properties, stays
+    /// as it is.
+    pub fn refine(
+        &self,
+        source: &Ontology,
+        target: &Ontology,
+        alignment: &Alignment,
+        how: Refinement,
+    ) -> Result<Alignment> {
+        let cells = alignment.correspondences();
+        let locate = |cell: &Correspondence, source: &Ontology, target: &Ontology| {
+            Some([source.find(&cell.source)?, target.find(&cell.target)?])
+        };
+        let unknown: Vec<_> = cells.iter().filter(|cell| locate(cell, source, target).is_none()).collect();
+        if !unknown.is_empty() {
+            let fate = if how.keep_all { "are typed by the names in their IRIs" } else { "stay as they are" };
+            let is_swapped = unknown.iter().any(|cell| locate(cell, target, source).is_some());
+            let hint = if is_swapped { "; source and target seem to be swapped" } else { "" };
+            log::warn!(
+                "{} of {} cells are not between classes of these ontologies, and {fate}{hint}",
+                unknown.len(),
+                cells.len()
+            );
+        }
+        let extended = (how.keep_all && !unknown.is_empty()).then(|| {
+            (
+                source.with_classes(unknown.iter().map(|cell| &*cell.source)),
+                target.with_classes(unknown.iter().map(|cell| &*cell.target)),
+            )
+        });
+        let (source, target) = extended.as_ref().map_or((source, target), |(source, target)| (source, target));
+        let pairs = as_set(cells.iter().filter_map(|cell| locate(cell, source, target)).collect());
+        let judged = pairs.iter().zip(self.judge([source, target], &pairs, how.isolated)?);
+        let kept = judged.filter(|(_, judgement)| how.keep_all || judgement[None] <= MOST_UNRELATED);
+        let typed = kept.map(|(&[a, b], judgement)| {
+            let relation = judgement.best_relation();
+            Correspondence::new(&source[a].iri, &target[b].iri, relation, judgement[Some(relation)])
+        });
+        Ok(typed.chain(unknown.into_iter().filter(|_| !how.keep_all).cloned()).collect())
+    }
+}

@@ -1,0 +1,161 @@
+//! The two ontologies, prepared for comparing their classes.
+
+use rustc_hash::FxHashMap;
+
+use super::terms::{Stem, Term, Vocabulary, as_set};
+use crate::Result;
+use crate::model::{CONTEXT_MARK, Embedder, Embedding};
+use crate::ontology::{ClassId, Ontology};
+
+/// How many ancestors speak for a class.
+const PATH_LENGTH: usize = 4;
+/// How much a class's parent and grandparent add to its meaning.
+const PATH_WEIGHTS: [f32; 2] = [0.5, 0.25];
+/// Comparing every name with every name is quadratic.
+const MOST_NAMES: usize = 32;
+const MOST_COUNTED_DESCENDANTS: usize = 200;
+
+/// A class on the source side and one on the target side.
+pub type Pair = [ClassId; 2];
+
+/// What is known of one class.
+pub struct Profile {
+    /// The preferred name first.
+    pub terms: Vec<Term>,
+    /// The nearest ancestors, nearest first.
+    pub path: Vec<ClassId>,
+    /// The stems of the preferred name and of the two nearest ancestors' names.
+    pub path_stems: Vec<Stem>,
+    pub descendants: usize,
+    /// Whether another class of the same ontology has the same preferred name.
+    pub has_namesake: bool,
+    pub meaning: Embedding,
+    /// The meaning, drawn towards the ancestors'.
+    pub path_meaning: Embedding,
+}
+
+pub struct Side<'a> {
+    pub ontology: &'a Ontology,
+    pub profiles: Vec<Profile>,
+}
+
+pub struct Task<'a> {
+    pub sides: [Side<'a>; 2],
+    pub stem_count: usize,
+}
+
+/// A pair as seen from one of its two classes.
+#[derive(Clone, Copy)]
+pub struct Viewpoint<'a> {
+    /// 0 from the source, 1 from the target.
+    pub side: usize,
+    pub class: ClassId,
+    pub partner: ClassId,
+    pub own: &'a Profile,
+    pub other: &'a Profile,
+}
+
+/// The pair of a class on `side` and its partner on the other.
+pub fn pair_from(side: usize, class: ClassId, partner: ClassId) -> Pair {
+    if side == 0 { [class, partner] } else { [partner, class] }
+}
+
+impl<'a> Task<'a> {
+    /// With `only`, just the classes of those pairs and their ancestors are embedded.
+    pub fn new(ontologies: [&'a Ontology; 2], embedder: &Embedder, only: Option<&[Pair]>) -> Result<Self> {
+        let mut vocabulary = Vocabulary::new();
+        let mut sides = ontologies.map(|ontology| Side::new(ontology, &mut vocabulary));
+        let wanted = [0, 1].map(|side| match only {
+            None => ontologies[side].ids().collect(),
+            Some(pairs) => {
+                let with_path = |pair: &Pair| sides[side].profiles[pair[side]].path.iter().copied().chain([pair[side]]);
+                as_set(pairs.iter().flat_map(with_path).collect())
+            }
+        });
+        let names = (0..2).flat_map(|side| wanted[side].iter().map(move |&class| ontologies[side][class].name()));
+        let mut meanings = embedder.embed(names)?.into_iter();
+        for (side, wanted) in sides.iter_mut().zip(&wanted) {
+            side.set_meanings(wanted, &mut meanings);
+        }
+        Ok(Self { sides, stem_count: vocabulary.len() })
+    }
+
+    pub fn viewpoint(&self, pair: Pair, side: usize) -> Viewpoint<'_> {
+        let (class, partner) = (pair[side], pair[1 - side]);
+        Viewpoint {
+            side,
+            class,
+            partner,
+            own: &self.sides[side].profiles[class],
+            other: &self.sides[1 - side].profiles[partner],
+        }
+    }
+
+    /// The names, one of each class, that are most alike; the preferred ones if none are.
+    pub fn closest_terms(&self, pair: Pair) -> [&Term; 2] {
+        const CLOSE: f32 = 0.5;
+        let Viewpoint { own, other, .. } = self.viewpoint(pair, 0);
+        let likeness =
+            |[a, b]: [&Term; 2]| a.weight * b.weight * if a.is_same_as(b) { 2.0 } else { a.overlap(b, |_| 1.0) };
+        let preferred = [&own.terms[0], &other.terms[0]];
+        let all = own
+            .terms
+            .iter()
+            .flat_map(|a| other.terms.iter().map(move |b| [a, b]))
+            .map(|terms| (likeness(terms), terms));
+        // Ties go by the texts, which do not depend on which side is the source.
+        let texts = |[a, b]: [&'_ Term; 2]| (a.text.clone().min(b.text.clone()), a.text.clone().max(b.text.clone()));
+        let better = all.filter(|&(score, _)| score > likeness(preferred).max(CLOSE));
+        better
+            .max_by(|a, b| a.0.total_cmp(&b.0).then_with(|| texts(a.1).cmp(&texts(b.1))))
+            .map_or(preferred, |(_, terms)| terms)
+    }
+}
+
+impl<'a> Side<'a> {
+    fn new(ontology: &'a Ontology, vocabulary: &mut Vocabulary) -> Self {
+        let terms = ontology
+            .classes()
+            .iter()
+            .map(|class| class.names.iter().take(MOST_NAMES).map(|name| vocabulary.term(name)).collect());
+        let terms: Vec<Vec<Term>> = terms.collect();
+        let preferred: Vec<_> = terms.iter().map(|terms| terms[0].stems.clone()).collect();
+        let mut namesakes = FxHashMap::<_, usize>::default();
+        preferred.iter().for_each(|stems| *namesakes.entry(stems).or_default() += 1);
+        let profiles = terms.into_iter().enumerate().map(|(class, terms)| {
+            let path: Vec<_> = ontology.ancestors(class).take(PATH_LENGTH).collect();
+            let near = path.iter().take(PATH_WEIGHTS.len()).chain([&class]);
+            Profile {
+                terms,
+                path_stems: as_set(near.flat_map(|&class| preferred[class].iter().copied()).collect()),
+                path,
+                descendants: ontology.descendants(class).take(MOST_COUNTED_DESCENDANTS).count(),
+                has_namesake: namesakes[&preferred[class]] > 1,
+                meaning: Embedding::default(),
+                path_meaning: Embedding::default(),
+            }
+        });
+        Self { ontology, profiles: profiles.collect() }
+    }
+
+    fn set_meanings(&mut self, classes: &[ClassId], meanings: &mut impl Iterator<Item = Embedding>) {
+        for (&class, meaning) in classes.iter().zip(meanings) {
+            self.profiles[class].meaning = meaning;
+        }
+        for &class in classes {
+            let profile = &self.profiles[class];
+            let path =
+                PATH_WEIGHTS.into_iter().zip(profile.path.iter().map(|&ancestor| &self.profiles[ancestor].meaning));
+            self.profiles[class].path_meaning = Embedding::blend([(1.0, &profile.meaning)].into_iter().chain(path));
+        }
+    }
+
+    /// A name followed by that of the class's parent, as the typer was trained to read it.
+    pub fn in_context(&self, class: ClassId, name: &str) -> String {
+        let mut parents = self.profiles[class].path.iter().map(|&ancestor| self.ontology[ancestor].name());
+        match parents.find(|&parent| parent != name) {
+            Some(parent) => format!("{name}{CONTEXT_MARK}{parent}"),
+            None => name.into(),
+        }
+    }
+}

@@ -1,0 +1,96 @@
+//! Names as stemmed words, for comparing and indexing.
+
+use rust_stemmers::{Algorithm, Stemmer};
+use rustc_hash::FxHashMap;
+
+use crate::ontology::Name;
+use crate::ontology::words::{content_words, list_items, singular};
+
+/// More words than this are a definition, not a name.
+const MOST_WORDS: usize = 24;
+
+/// A word's stem. Equal stems have equal numbers on both sides of a task.
+pub type Stem = u32;
+
+/// One name, analysed.
+pub struct Term {
+    pub text: String,
+    pub weight: f32,
+    /// The words run together, so that `data base` meets `database`.
+    pub letters: String,
+    /// The stems, sorted and distinct, so that word order does not matter.
+    pub stems: Vec<Stem>,
+    /// The items of a list name, each as stems in their order. Any other name is one item.
+    pub items: Vec<Vec<Stem>>,
+}
+
+pub struct Vocabulary {
+    stemmer: Stemmer,
+    by_word: FxHashMap<String, Stem>,
+    by_stem: FxHashMap<String, Stem>,
+}
+
+impl Vocabulary {
+    pub fn new() -> Self {
+        Self {
+            stemmer: Stemmer::create(Algorithm::English),
+            by_word: FxHashMap::default(),
+            by_stem: FxHashMap::default(),
+        }
+    }
+
+    pub fn len(&self) -> usize {
+        self.by_stem.len()
+    }
+
+    fn stem(&mut self, word: &str) -> Stem {
+        if let Some(&stem) = self.by_word.get(word) {
+            return stem;
+        }
+        let next = self.by_stem.len() as Stem;
+        let stem = *self.by_stem.entry(self.stemmer.stem(word).into_owned()).or_insert(next);
+        self.by_word.insert(word.into(), stem);
+        stem
+    }
+
+    pub fn term(&mut self, name: &Name) -> Term {
+        let plain = deunicode::deunicode(&name.text).to_lowercase();
+        let words = list_items(&plain).into_iter().map(content_words).filter(|words| !words.is_empty());
+        let words: Vec<_> = words.take(MOST_WORDS).collect();
+        let items: Vec<Vec<_>> =
+            words.iter().map(|words| words.iter().take(MOST_WORDS).map(|word| self.stem(word)).collect()).collect();
+        let letters = words.iter().flatten().take(MOST_WORDS).map(|word| singular(word)).collect();
+        Term { text: name.text.clone(), weight: name.weight, letters, stems: as_set(items.concat()), items }
+    }
+}
+
+pub fn as_set<T: Ord>(mut members: Vec<T>) -> Vec<T> {
+    members.sort_unstable();
+    members.dedup();
+    members
+}
+
+/// The members of `a` that the sorted `b` has too.
+pub fn shared<'a, T: Ord>(a: &'a [T], b: &'a [T]) -> impl Iterator<Item = &'a T> {
+    a.iter().filter(|member| b.binary_search(member).is_ok())
+}
+
+/// The share of `a` that the sorted `b` has too.
+pub fn coverage(a: &[Stem], b: &[Stem]) -> f32 {
+    shared(a, b).count() as f32 / a.len().max(1) as f32
+}
+
+impl Term {
+    /// The same name, but for word order, spacing and inflection.
+    pub fn is_same_as(&self, other: &Self) -> bool {
+        !self.stems.is_empty() && (self.stems == other.stems || self.letters == other.letters)
+    }
+
+    /// The Jaccard index of the stems, each counting as much as `weight` says.
+    pub fn overlap(&self, other: &Self, weight: impl Fn(Stem) -> f64) -> f32 {
+        // In double precision, since the order of the stems depends on which side was read first.
+        let total = |stems: &mut dyn Iterator<Item = &Stem>| stems.map(|&stem| weight(stem)).sum::<f64>();
+        let both = total(&mut shared(&self.stems, &other.stems));
+        (both / (total(&mut self.stems.iter()) + total(&mut other.stems.iter()) - both).max(f64::MIN_POSITIVE)) as f32
+    }
+}

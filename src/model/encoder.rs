@@ -1,0 +1,164 @@
+//! One transformer encoder (Devlin et al. 2019) for every family, for inference and for training.
+//! A weight is trained if it is a Candle variable.
+
+use candle_core::{Device, Result, Tensor, bail};
+use rayon::prelude::*;
+
+use super::adapter::{DOWN, UP};
+use super::checkpoint::Weights;
+use super::config::{Config, Family};
+use super::kernels::{AddNorm, Attention, Linear, Precision};
+use super::tokens::Batch;
+use crate::alignment::LABELS;
+
+pub struct Encoder {
+    config: Config,
+    words: Tensor,
+    positions: Tensor,
+    segments: Option<Tensor>,
+    embedding_norm: Tensor,
+    projection: Option<Linear>,
+    layers: Vec<Layer>,
+}
+
+struct Layer {
+    qkv: Linear,
+    mix: Linear,
+    attention_norm: Tensor,
+    expand: Linear,
+    contract: Linear,
+    output_norm: Tensor,
+}
+
+/// Hands out weights only in the expected shape, which the fused operations rely on.
+struct Loader<'a> {
+    weights: &'a Weights,
+    precision: Precision,
+}
+
+impl Loader<'_> {
+    fn any(&self, name: &str) -> Result<&Tensor> {
+        match self.weights.get(name) {
+            Some(tensor) if tensor.elem_count() > 0 => Ok(tensor),
+            _ => bail!("it has no {name}"),
+        }
+    }
+
+    fn shaped(&self, name: &str, shape: &[usize]) -> Result<Tensor> {
+        match self.any(name)? {
+            tensor if tensor.dims() == shape => Ok(tensor.clone()),
+            tensor => bail!("its {name} has the shape {:?}, not {shape:?}", tensor.dims()),
+        }
+    }
+
+    fn table(&self, name: &str, width: usize) -> Result<Tensor> {
+        self.shaped(name, &[self.any(name)?.dim(0)?, width])
+    }
+
+    fn linear(&self, name: &str, inputs: usize, outputs: usize) -> Result<Linear> {
+        let weight = self.shaped(&format!("{name}.weight"), &[outputs, inputs])?;
+        let bias = self.shaped(&format!("{name}.bias"), &[outputs])?;
+        let factor = |suffix| self.weights.get(&format!("{name}.weight{suffix}"));
+        Linear::new(&weight, &bias, factor(DOWN).zip(factor(UP)), self.precision)
+    }
+
+    fn layer(&self, index: usize, width: usize) -> Result<Layer> {
+        let name = |part| format!("layer.{index}.{part}");
+        let inner = self.any(&name("expand.bias"))?.dim(0)?;
+        Ok(Layer {
+            qkv: self.linear(&name("qkv"), width, 3 * width)?,
+            mix: self.linear(&name("mix"), width, width)?,
+            attention_norm: self.shaped(&name("attention.norm"), &[2 * width])?,
+            expand: self.linear(&name("expand"), width, inner)?,
+            contract: self.linear(&name("contract"), inner, width)?,
+            output_norm: self.shaped(&name("output.norm"), &[2 * width])?,
+        })
+    }
+}
+
+impl Encoder {
+    pub fn new(config: &Config, weights: &Weights, precision: Precision) -> Result<Self> {
+        let loader = Loader { weights, precision };
+        let (words, hidden) = (loader.any("words")?.clone(), config.hidden_size);
+        let width = if config.family == Family::Albert { words.dims2()?.1 } else { hidden };
+        Ok(Self {
+            config: config.clone(),
+            words: loader.table("words", width)?,
+            positions: loader.table("positions", width)?,
+            segments: (config.family != Family::DistilBert).then(|| loader.table("segments", width)).transpose()?,
+            embedding_norm: loader.shaped("embeddings.norm", &[2 * width])?,
+            projection: (config.family == Family::Albert)
+                .then(|| loader.linear("projection", width, hidden))
+                .transpose()?,
+            layers: (0..config.distinct_layers())
+                .into_par_iter()
+                .map(|index| loader.layer(index, hidden))
+                .collect::<Result<_>>()?,
+        })
+    }
+
+    /// The last hidden state of every token, or only of each sequence's first.
+    pub fn forward(&self, batch: &Batch, first_only: bool) -> Result<Tensor> {
+        let mut x = self.embed(batch)?;
+        let depth = self.config.num_hidden_layers;
+        for (index, layer) in self.layers.iter().cycle().take(depth).enumerate() {
+            let first_only = first_only && index + 1 == depth;
+            let attention =
+                Attention { sequences: batch.sequences.clone(), heads: self.config.num_attention_heads, first_only };
+            let attended = layer.mix.forward(&layer.qkv.forward(&x)?.apply_op1(attention)?)?;
+            if first_only {
+                x = rows(&x, batch.sequences.iter().map(|rows| rows.start as u32))?;
+            }
+            x = self.add_norm(&attended, &x, &layer.attention_norm)?;
+            let expanded = layer.expand.forward(&x)?.apply_op1(self.config.hidden_act)?;
+            x = self.add_norm(&layer.contract.forward(&expanded)?, &x, &layer.output_norm)?;
+        }
+        Ok(x)
+    }
+
+    fn embed(&self, batch: &Batch) -> Result<Tensor> {
+        let first = self.config.first_position();
+        let positions = batch.sequences.iter().flat_map(|rows| first..first + rows.len() as u32);
+        let mut places = rows(&self.positions, positions)?;
+        if let Some(segments) = &self.segments {
+            // RoBERTa has one segment only.
+            let last = segments.dim(0)? as u32 - 1;
+            places = (places + rows(segments, batch.segments.iter().map(|&segment| segment.min(last)))?)?;
+        }
+        let x = self.add_norm(&rows(&self.words, batch.ids.iter().copied())?, &places, &self.embedding_norm)?;
+        self.projection.as_ref().map_or(Ok(x.clone()), |projection| projection.forward(&x))
+    }
+
+    fn add_norm(&self, x: &Tensor, residual: &Tensor, affine: &Tensor) -> Result<Tensor> {
+        x.apply_op3(residual, affine, AddNorm { epsilon: self.config.layer_norm_eps.unwrap_or(1e-12) })
+    }
+}
+
+fn rows(table: &Tensor, indices: impl Iterator<Item = u32>) -> Result<Tensor> {
+    table.index_select(&Tensor::from_iter(indices, &Device::Cpu)?, 0)
+}
+
+/// The encoder under a head with one output for each label.
+pub struct Classifier {
+    encoder: Encoder,
+    pooler: Linear,
+    output: Linear,
+}
+
+impl Classifier {
+    pub fn new(config: &Config, weights: &Weights, precision: Precision) -> Result<Self> {
+        // The head is too small for int8 to save time.
+        let head = Loader { weights, precision: Precision::F32 };
+        Ok(Self {
+            encoder: Encoder::new(config, weights, precision)?,
+            pooler: head.linear("head.pooler", config.hidden_size, config.hidden_size)?,
+            output: head.linear("head.classifier", config.hidden_size, LABELS.len())?,
+        })
+    }
+
+    pub fn logits(&self, batch: &Batch) -> Result<Tensor> {
+        let pooled = self.pooler.forward(&self.encoder.forward(batch, true)?)?;
+        let pooled = if self.encoder.config.family == Family::DistilBert { pooled.relu()? } else { pooled.tanh()? };
+        self.output.forward(&pooled)
+    }
+}

@@ -1,0 +1,173 @@
+//! Models by name, and model folders: relata's own, and the exported kind.
+
+use std::path::Path;
+
+use candle_core::{DType, Tensor};
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use super::adapter::Adapter;
+use super::checkpoint::{self, CONFIG, Checkpoint, TOKENIZER, WEIGHTS, Weights};
+use crate::alignment::{LABELS, label_symbol, parse_label};
+use crate::{Error, Result, files};
+
+/// The encoder that embeds names, and that the built-in adapter was trained on.
+pub const BASE_MODEL: &str = "sentence-transformers/all-MiniLM-L6-v2@1110a243fdf4706b3f48f1d95db1a4f5529b4d41";
+/// The name of the built-in typer.
+pub const DEFAULT_MODEL: &str = "default";
+
+const FORMAT: u32 = 1;
+const MANIFEST: &str = "relata.json";
+const ADAPTER: &str = "adapter.safetensors";
+const BUILT_IN_MANIFEST: &str = include_str!("../../models/default/relata.json");
+const BUILT_IN_ADAPTER: &[u8] = include_bytes!("../../models/default/adapter.safetensors");
+/// What `transformers` calls training with binary cross-entropy.
+const MULTI_LABEL: &str = "multi_label_classification";
+
+/// What a model was trained to minimise, which also says how its outputs become probabilities.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "kebab-case")]
+pub enum Loss {
+    /// One softmax over the seven outputs.
+    #[default]
+    CrossEntropy,
+    /// A sigmoid on each output, as in the TaSeR paper.
+    BinaryCrossEntropy,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Manifest {
+    format: u32,
+    base: String,
+    loss: Loss,
+    reads_context: bool,
+}
+
+/// A pretrained encoder and whatever was trained on top of it.
+#[derive(Clone)]
+pub struct Model {
+    pub(crate) base: Checkpoint,
+    pub(crate) adapter: Adapter,
+    pub(crate) loss: Loss,
+    /// Whether it was trained on names followed by a parent's name.
+    pub(crate) reads_context: bool,
+}
+
+impl Model {
+    /// Loads [`DEFAULT_MODEL`], a folder that `relata train` wrote, or a `transformers` model from a
+    /// folder or the hub.
+    pub fn load(name: &str) -> Result<Self> {
+        let manifest = Path::new(name).join(MANIFEST);
+        if name == DEFAULT_MODEL {
+            let manifest =
+                serde_json::from_str(BUILT_IN_MANIFEST).map_err(|error| Error::content(&manifest, None, error))?;
+            return Self::adapted(manifest, checkpoint::parse_tensors(BUILT_IN_ADAPTER)?);
+        }
+        if manifest.is_file() {
+            return Self::adapted(
+                files::read_versioned(&manifest, FORMAT)?,
+                checkpoint::read_tensors(&manifest.with_file_name(ADAPTER))?,
+            );
+        }
+        let base = Checkpoint::load(name)?;
+        let is_binary = base.config.problem_type.as_deref() == Some(MULTI_LABEL);
+        Ok(Self {
+            adapter: head_in_label_order(&base)?,
+            loss: if is_binary { Loss::BinaryCrossEntropy } else { Loss::CrossEntropy },
+            reads_context: base.config.relata_reads_context,
+            base,
+        })
+    }
+
+    fn adapted(manifest: Manifest, tensors: Weights) -> Result<Self> {
+        Ok(Self {
+            base: Checkpoint::load(&manifest.base)?,
+            adapter: Adapter(tensors).to_dtype(DType::F32)?,
+            loss: manifest.loss,
+            reads_context: manifest.reads_context,
+        })
+    }
+
+    /// The hub name or folder of the pretrained encoder.
+    pub fn base_name(&self) -> &str {
+        &self.base.name
+    }
+
+    pub(crate) fn weights(&self) -> Result<Weights> {
+        Ok(self.adapter.merged_into(&self.base.weights)?)
+    }
+
+    /// The merged weights, if they have a head with the seven outputs.
+    pub(crate) fn typer_weights(&self) -> Result<Weights> {
+        Some(self.weights()?).filter(has_head).ok_or_else(|| {
+            Error::Model(format!(
+                "{} is not a classifier with relata's seven outputs; make one with `relata train --base`",
+                self.base.name
+            ))
+        })
+    }
+
+    /// Writes the adapter, in half precision, and the name of its base.
+    pub fn save(&self, folder: &Path) -> Result<()> {
+        files::create_folder(folder)?;
+        checkpoint::write_tensors(&folder.join(ADAPTER), &self.adapter.to_dtype(DType::F16)?.0)?;
+        let manifest = Manifest {
+            format: FORMAT,
+            base: self.base.name.clone(),
+            loss: self.loss,
+            reads_context: self.reads_context,
+        };
+        files::write_json(&folder.join(MANIFEST), &manifest)
+    }
+
+    /// Whether a folder holds a model of either kind.
+    pub fn is_in(folder: &Path) -> bool {
+        [MANIFEST, CONFIG].iter().any(|file| folder.join(file).exists())
+    }
+
+    /// Writes a whole model that Python's `AutoModelForSequenceClassification` loads.
+    pub fn export(&self, folder: &Path) -> Result<()> {
+        if Self::is_in(folder) {
+            return Err(Error::Invalid(format!("{} already holds a model; export to a new folder", folder.display())));
+        }
+        let ours = self.typer_weights()?;
+        let mut theirs = Weights::new();
+        for naming in self.base.config.namings() {
+            let parts = ours[&naming.ours].chunk(naming.theirs.len(), 0)?;
+            theirs.extend(naming.theirs.into_iter().zip(parts));
+        }
+        files::create_folder(folder)?;
+        checkpoint::write_tensors(&folder.join(WEIGHTS), &theirs)?;
+        let mut tokenizer: serde_json::Map<_, _> = files::read_json(&self.base.folder.join(TOKENIZER))?;
+        tokenizer.insert("padding".into(), json!(null));
+        files::write_json(&folder.join(TOKENIZER), &tokenizer)?;
+        let mut config: serde_json::Map<_, _> = files::read_json(&self.base.folder.join(CONFIG))?;
+        config.retain(|key, _| !["architectures", "_name_or_path", "torch_dtype", "dtype"].contains(&key.as_str()));
+        let symbols = LABELS.map(label_symbol).into_iter().enumerate();
+        let problem = if self.loss == Loss::BinaryCrossEntropy { MULTI_LABEL } else { "single_label_classification" };
+        config.insert("id2label".into(), symbols.clone().map(|(id, symbol)| (id.to_string(), symbol)).collect());
+        config.insert("label2id".into(), symbols.map(|(id, symbol)| (symbol, id)).collect());
+        config.insert("problem_type".into(), json!(problem));
+        config.insert("relata_reads_context".into(), json!(self.reads_context));
+        files::write_json(&folder.join(CONFIG), &config)
+    }
+}
+
+pub(crate) fn has_head(weights: &Weights) -> bool {
+    weights.contains_key("head.pooler.weight")
+        && weights.get("head.classifier.bias").is_some_and(|bias| bias.dims() == [LABELS.len()])
+}
+
+/// A classifier that names its outputs by our symbols may have them in any order. Unnamed outputs
+/// are taken in the paper's order, which is ours.
+fn head_in_label_order(base: &Checkpoint) -> Result<Adapter> {
+    let output_of = |label| base.config.id2label.iter().find(|(_, symbol)| parse_label(symbol) == Some(label));
+    let order: Option<Vec<_>> = LABELS.iter().map(|&label| Some(*output_of(label)?.0 as u32)).collect();
+    let mut adapter = Adapter::default();
+    if let Some(order) = order {
+        for (name, tensor) in base.weights.iter().filter(|(name, _)| name.starts_with("head.classifier")) {
+            adapter.0.insert(name.clone(), tensor.index_select(&Tensor::new(&order[..], tensor.device())?, 0)?);
+        }
+    }
+    Ok(adapter)
+}

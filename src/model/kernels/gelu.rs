@@ -1,0 +1,69 @@
+use std::f32::consts::{FRAC_1_SQRT_2, FRAC_2_SQRT_PI};
+
+use candle_core::{CpuStorage, CustomOp1, Layout, Result, Shape, Tensor};
+use rten_simd::ops::{BitOps, FloatOps, NumOps};
+use rten_simd::{Isa, SimdUnaryOp};
+use rten_vecmath::{ApproxGelu, Erf, Exp, Tanh};
+
+use super::{shaped_like, slice, with_slices};
+
+const SQRT_2_OVER_PI: f32 = FRAC_2_SQRT_PI * FRAC_1_SQRT_2;
+const CUBIC: f32 = 0.044_715;
+
+/// The activation, under its names in a checkpoint's configuration.
+#[derive(Clone, Copy, Debug, serde::Deserialize)]
+pub enum Gelu {
+    #[serde(rename = "gelu")]
+    Exact,
+    #[serde(rename = "gelu_new", alias = "gelu_pytorch_tanh")]
+    Tanh,
+}
+
+impl CustomOp1 for Gelu {
+    fn name(&self) -> &'static str {
+        "gelu"
+    }
+
+    fn cpu_fwd(&self, x: &CpuStorage, layout: &Layout) -> Result<(CpuStorage, Shape)> {
+        let mut y = slice(x, layout)?.to_vec();
+        match self {
+            Self::Exact => rten_vecmath::Gelu {}.map_mut(&mut y),
+            Self::Tanh => ApproxGelu {}.map_mut(&mut y),
+        }
+        Ok((CpuStorage::F32(y), layout.shape().clone()))
+    }
+
+    fn bwd(&self, x: &Tensor, _: &Tensor, dy: &Tensor) -> Result<Option<Tensor>> {
+        let dx = with_slices([x, dy], |[x, dy]| {
+            let mut dx = x.to_vec();
+            Slope(*self).map_mut(&mut dx);
+            dx.iter_mut().zip(dy).for_each(|(dx, dy)| *dx *= dy);
+            dx
+        })?;
+        shaped_like(dx, x)
+    }
+}
+
+struct Slope(Gelu);
+
+impl SimdUnaryOp<f32> for Slope {
+    /// GELU is `x * (1 + s(x)) / 2` for a sigmoid curve `s`.
+    #[inline(always)]
+    fn eval<I: Isa>(&self, isa: I, x: I::F32) -> I::F32 {
+        let ops = isa.f32();
+        let (square, scaled) = (ops.mul(x, x), ops.mul(x, ops.splat(SQRT_2_OVER_PI)));
+        let (s, s_slope) = match self.0 {
+            Gelu::Exact => {
+                // The floor keeps the result out of the slow subnormal range.
+                let exponent = ops.max(ops.mul(square, ops.splat(-0.5)), ops.splat(-30.0));
+                (Erf::apply(isa, ops.mul(x, ops.splat(FRAC_1_SQRT_2))), Exp::apply(isa, exponent))
+            }
+            Gelu::Tanh => {
+                let s = Tanh::apply(isa, ops.mul(scaled, ops.mul_add(square, ops.splat(CUBIC), ops.one())));
+                let inner = ops.mul_add(square, ops.splat(3.0 * CUBIC), ops.one());
+                (s, ops.mul(ops.mul_sub_from(s, s, ops.one()), inner))
+            }
+        };
+        ops.mul(ops.mul_add(scaled, s_slope, ops.add(s, ops.one())), ops.splat(0.5))
+    }
+}

@@ -1,0 +1,49 @@
+//! The transformer: checkpoints, the encoder and its kernels, the typer and the embedder.
+
+pub(crate) mod adapter;
+pub(crate) mod checkpoint;
+mod config;
+pub(crate) mod cores;
+mod embedder;
+pub(crate) mod encoder;
+mod folder;
+mod hub;
+mod kernels;
+#[cfg(test)]
+pub(crate) mod tests;
+pub(crate) mod tokens;
+mod typer;
+
+use std::hash::Hash;
+
+use rustc_hash::FxHashMap;
+
+pub(crate) use embedder::{Embedder, Embedding, nearest};
+pub(crate) use folder::has_head;
+pub use folder::{BASE_MODEL, DEFAULT_MODEL, Loss, Model};
+pub use hub::cached_repositories;
+pub use kernels::Precision;
+pub(crate) use typer::CONTEXT_MARK;
+pub use typer::{Probabilities, Typer};
+
+use crate::Result;
+
+/// Few enough that a batch's activations stay in the core's cache.
+const INPUTS_PER_BATCH: usize = 16;
+
+/// Maps `inputs` in order, handing each distinct one to `run` only once.
+fn once_each<Input: Copy + Eq + Hash, Output: Clone>(
+    inputs: impl IntoIterator<Item = Input>,
+    run: impl FnOnce(&[Input]) -> Result<Vec<Output>>,
+) -> Result<Vec<Output>> {
+    let (mut distinct, mut known) = (Vec::new(), FxHashMap::default());
+    let position_of = |input| {
+        *known.entry(input).or_insert_with(|| {
+            distinct.push(input);
+            distinct.len() - 1
+        })
+    };
+    let positions: Vec<_> = inputs.into_iter().map(position_of).collect();
+    let outputs = run(&distinct)?;
+    Ok(positions.into_iter().map(|position| outputs[position].clone()).collect())
+}

@@ -1,0 +1,73 @@
+//! Text to tokens, and tokens to batches.
+
+use std::ops::Range;
+use std::path::Path;
+use std::sync::Arc;
+
+use tokenizers::{EncodeInput, TruncationParams};
+
+use crate::{Error, Result, files};
+
+/// Names are short. A longer input is cut, which bounds the time that any one can take.
+const MOST_TOKENS: usize = 64;
+const MOST_CHARACTERS: usize = 1000;
+
+pub struct Tokenizer(tokenizers::Tokenizer);
+
+/// One input to the encoder.
+#[derive(Clone)]
+pub struct Tokens {
+    pub ids: Vec<u32>,
+    /// 0 in the first text and 1 in the second, for the families that tell them apart.
+    pub segments: Vec<u32>,
+}
+
+impl Tokenizer {
+    pub fn from_path(path: &Path) -> Result<Self> {
+        let fault = |error| Error::content(path, None, error);
+        let mut tokenizer: tokenizers::Tokenizer = files::read_text(path)?.parse().map_err(fault)?;
+        let truncation = TruncationParams { max_length: MOST_TOKENS, ..TruncationParams::default() };
+        tokenizer.with_padding(None).with_truncation(Some(truncation)).map_err(fault)?;
+        Ok(Self(tokenizer))
+    }
+
+    pub fn single(&self, text: &str) -> Result<Tokens> {
+        self.encode(shortened(text).into())
+    }
+
+    pub fn pair(&self, first: &str, second: &str) -> Result<Tokens> {
+        self.encode((shortened(first), shortened(second)).into())
+    }
+
+    fn encode(&self, input: EncodeInput) -> Result<Tokens> {
+        let encoding =
+            self.0.encode_fast(input, true).map_err(|error| Error::Model(format!("cannot tokenize: {error}")))?;
+        if encoding.is_empty() {
+            return Err(Error::Model("the model's tokenizer adds no start token".into()));
+        }
+        Ok(Tokens { ids: encoding.get_ids().to_vec(), segments: encoding.get_type_ids().to_vec() })
+    }
+}
+
+fn shortened(text: &str) -> &str {
+    &text[..text.floor_char_boundary(MOST_CHARACTERS)]
+}
+
+/// Inputs laid end to end, so that no work goes into padding.
+pub struct Batch {
+    pub ids: Vec<u32>,
+    pub segments: Vec<u32>,
+    pub sequences: Arc<[Range<usize>]>,
+}
+
+impl<'a> FromIterator<&'a Tokens> for Batch {
+    fn from_iter<I: IntoIterator<Item = &'a Tokens>>(inputs: I) -> Self {
+        let (mut ids, mut segments, mut sequences) = (Vec::new(), Vec::new(), Vec::new());
+        for tokens in inputs {
+            sequences.push(ids.len()..ids.len() + tokens.ids.len());
+            ids.extend(&tokens.ids);
+            segments.extend(&tokens.segments);
+        }
+        Self { ids, segments, sequences: sequences.into() }
+    }
+}

@@ -1,0 +1,154 @@
+//! Ontologies as the matcher sees them: classes, their names and their hierarchy.
+
+mod builder;
+mod names;
+mod statements;
+pub(crate) mod syntax;
+mod turtle;
+pub(crate) mod words;
+
+use std::path::Path;
+
+use rustc_hash::FxHashSet;
+
+pub use builder::{Link, OntologyBuilder};
+pub use names::Name;
+pub(crate) use names::local_name;
+pub use names::normalize;
+
+use crate::{Result, files};
+
+/// A class's position in its [`Ontology`].
+pub type ClassId = usize;
+
+/// A named class or SKOS concept.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Class {
+    /// The IRI, exactly as read.
+    pub iri: String,
+    /// Its labels and synonyms, the preferred one first. Never empty.
+    pub names: Vec<Name>,
+    /// The classes asserted to be directly broader.
+    pub parents: Vec<ClassId>,
+    /// The classes asserted to be directly narrower.
+    pub children: Vec<ClassId>,
+    /// The classes that this one is asserted to be a part of.
+    pub wholes: Vec<ClassId>,
+    /// The classes asserted to be equivalent.
+    pub equivalents: Vec<ClassId>,
+    /// The classes linked by `skos:related`.
+    pub related: Vec<ClassId>,
+}
+
+impl Class {
+    /// The preferred name.
+    pub fn name(&self) -> &str {
+        self.names.first().map_or("", |name| &name.text)
+    }
+
+    /// The names in the preferred one's language, as far as the tags tell.
+    pub(crate) fn native_names(&self) -> impl Iterator<Item = &Name> + Clone {
+        self.names.iter().filter(|name| name.is_foreign == self.names[0].is_foreign)
+    }
+
+    pub(crate) fn links(&self) -> impl Iterator<Item = (Link, ClassId)> {
+        let lists = [
+            (Link::Parent, &self.parents),
+            (Link::Whole, &self.wholes),
+            (Link::Equivalent, &self.equivalents),
+            (Link::Related, &self.related),
+        ];
+        lists.into_iter().flat_map(|(link, others)| others.iter().map(move |&other| (link, other)))
+    }
+}
+
+/// A set of classes, sorted by IRI so that the order of a file's statements never matters.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Ontology {
+    classes: Vec<Class>,
+}
+
+impl Ontology {
+    /// Reads RDF in any syntax, gzipped or not. The content tells the syntax, not the file's name.
+    pub fn from_path(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        let statements: statements::Statements = syntax::parse(&files::read_text(path)?, path)?;
+        Ok(statements.into_ontology())
+    }
+
+    /// Reads a source and a target side by side.
+    pub fn from_paths(source: &Path, target: &Path) -> Result<[Self; 2]> {
+        let (source, target) = rayon::join(|| Self::from_path(source), || Self::from_path(target));
+        Ok([source?, target?])
+    }
+
+    /// Every class; a [`ClassId`] indexes this.
+    pub fn classes(&self) -> &[Class] {
+        &self.classes
+    }
+
+    /// The class with this IRI.
+    pub fn find(&self, iri: &str) -> Option<ClassId> {
+        self.classes.binary_search_by(|class| class.iri.as_str().cmp(iri)).ok()
+    }
+
+    pub(crate) fn ids(&self) -> std::ops::Range<ClassId> {
+        0..self.classes.len()
+    }
+
+    /// The same ontology with only some of its classes, and the links among those.
+    pub(crate) fn subset(&self, keep: impl Fn(ClassId) -> bool) -> Self {
+        self.to_builder(keep).build()
+    }
+
+    /// The same ontology with more classes, named by their IRIs.
+    pub(crate) fn with_classes<'a>(&self, iris: impl Iterator<Item = &'a str>) -> Self {
+        let mut builder = self.to_builder(|_| true);
+        iris.for_each(|iri| builder.class(iri, []));
+        builder.build()
+    }
+
+    fn to_builder(&self, keep: impl Fn(ClassId) -> bool) -> OntologyBuilder {
+        let mut builder = OntologyBuilder::default();
+        for class in self.ids().filter(|&id| keep(id)).map(|id| &self[id]) {
+            builder.class(&class.iri, class.names.iter().cloned());
+            for (link, other) in class.links() {
+                builder.link(&class.iri, link, &self[other].iri);
+            }
+        }
+        builder
+    }
+
+    /// The broader classes, nearest first. The class itself is never among them, even in a cycle.
+    pub fn ancestors(&self, class: ClassId) -> impl Iterator<Item = ClassId> {
+        self.walk(class, |class| &class.parents)
+    }
+
+    /// The narrower classes, nearest first.
+    pub fn descendants(&self, class: ClassId) -> impl Iterator<Item = ClassId> {
+        self.walk(class, |class| &class.children)
+    }
+
+    /// Breadth first and lazy, so that a caller who takes a few pays for a few.
+    fn walk(&self, start: ClassId, next: fn(&Class) -> &Vec<ClassId>) -> impl Iterator<Item = ClassId> {
+        let mut seen = FxHashSet::from_iter([start]);
+        let mut queue = std::collections::VecDeque::from([next(&self[start]).iter()]);
+        std::iter::from_fn(move || {
+            loop {
+                if let Some(&class) = queue.front_mut()?.find(|&&class| seen.insert(class)) {
+                    queue.push_back(next(&self[class]).iter());
+                    return Some(class);
+                }
+                queue.pop_front();
+            }
+        })
+    }
+}
+
+impl std::ops::Index<ClassId> for Ontology {
+    type Output = Class;
+
+    fn index(&self, class: ClassId) -> &Class {
+        &self.classes[class]
+    }
+}

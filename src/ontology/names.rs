@@ -1,0 +1,80 @@
+//! Labels and IRIs to plain lower-case names.
+
+use percent_encoding::percent_decode_str;
+
+/// One way to call a class.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Name {
+    /// Lower-case words with single spaces.
+    pub text: String,
+    /// How surely the name means this class, from 0 to 1: a label more than a loose synonym.
+    pub weight: f32,
+    /// Whether it is tagged with a language other than English.
+    pub is_foreign: bool,
+}
+
+impl Name {
+    /// Makes a name of a label as it was written.
+    pub fn new(label: &str, weight: f32) -> Self {
+        Self { text: normalize(label), weight, is_foreign: false }
+    }
+}
+
+/// Splits a label at camel case, hyphens and underscores, and lowers it.
+pub fn normalize(label: &str) -> String {
+    let mut text = String::with_capacity(label.len() + 4);
+    let mut previous = ' ';
+    let mut rest = label.chars();
+    while let Some(c) = rest.next() {
+        let mut ahead = rest.clone();
+        // `XMLFile` splits after the acronym, but the plural `DVDs` stays whole.
+        let opens_word = match (ahead.next(), ahead.next()) {
+            (Some('s'), after) => after.is_some_and(char::is_lowercase),
+            (next, _) => next.is_some_and(char::is_lowercase),
+        };
+        let hump = c.is_uppercase() && (previous.is_lowercase() || previous.is_uppercase() && opens_word);
+        let separator = c.is_whitespace() || c.is_control() || matches!(c, '_' | '-');
+        if (hump || separator) && !text.is_empty() && !text.ends_with(' ') {
+            text.push(' ');
+        }
+        if !separator {
+            text.extend(c.to_lowercase());
+        }
+        previous = c;
+    }
+    text.truncate(text.trim_end().len());
+    text
+}
+
+/// The last segment of an IRI, with its percent escapes undone.
+pub fn local_name(iri: &str) -> String {
+    let iri = iri.trim_end_matches(['/', '#']);
+    let start = iri.rfind(['/', '#']).or_else(|| iri.rfind(':')).map_or(0, |end| end + 1);
+    percent_decode_str(&iri[start..]).decode_utf8_lossy().into_owned()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn labels_split_into_words() {
+        for (label, name) in [
+            ("ComicBookPenciler", "comic book penciler"),
+            ("XMLFile", "xml file"),
+            ("DVDs", "dvds"),
+            ("_Jams,_Jellies_&_Preserves_", "jams, jellies & preserves"),
+            ("Essen-und-Trinken", "essen und trinken"),
+            ("  Äußere\n Lippe", "äußere lippe"),
+        ] {
+            assert_eq!(normalize(label), name);
+        }
+    }
+
+    #[test]
+    fn the_local_name_is_the_last_segment() {
+        assert_eq!(local_name("http://a.example/b#Caf%C3%A9"), "Café");
+        assert_eq!(local_name("http://a.example/Men/Coats/"), "Coats");
+        assert_eq!(local_name("urn:shop:Sofa"), "Sofa");
+    }
+}

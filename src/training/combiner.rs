@@ -1,0 +1,187 @@
+//! Fitting the combiner's tables on cases with references.
+
+use rand::seq::{IndexedRandom, SliceRandom};
+use rand::{Rng, SeedableRng};
+use rustc_hash::FxHashMap;
+use strum::VariantArray;
+
+use super::Random;
+use super::optimizer::AdamW;
+use crate::alignment::{LABELS, Label, Predicate, Relation};
+use crate::evaluation::Case;
+use crate::matching::combiner::Table;
+use crate::matching::evidence::{Evidence, Feature};
+use crate::matching::task::{Pair, Task};
+use crate::matching::{Combiner, Matcher, RelationKind};
+use crate::model::Probabilities;
+use crate::ontology::Ontology;
+use crate::{Error, Result};
+
+/// How many different alignments are drawn from each reference.
+const ALIGNMENTS_PER_CASE: usize = 6;
+
+/// Evidence, the right answer, and how much the pair counts.
+type Sample = (Evidence, Label, f32);
+type Reference = FxHashMap<Pair, Relation>;
+
+/// Fits a combiner for the matcher's typer.
+///
+/// The references of `complete` cases give every class its equal, or else its nearest broader class.
+/// Those of `partial` cases may leave pairs out, so they teach only how to type given pairs.
+pub fn fit_combiner(matcher: Matcher, complete: &[Case], partial: &[Case], seed: u64) -> Result<Combiner> {
+    let mut matcher = matcher.with_combiner(Combiner::unfitted());
+    let random = &mut Random::seed_from_u64(seed);
+    let cases: Vec<_> = complete.iter().chain(partial).collect();
+    let ontologies: Vec<_> = cases.iter().map(|case| case.ontologies()).collect::<Result<_>>()?;
+    let (mut tasks, mut alignments) = (Vec::new(), Vec::new());
+    for (index, (case, [source, target])) in cases.iter().zip(&ontologies).enumerate() {
+        let reference = located(case, source, target)?;
+        let (pairs, wrong) = (sorted(&reference), wrong_pairs(case, &reference, [source, target], random)?);
+        let given = [&pairs[..], &wrong].concat();
+        let task = matcher.task([source, target], (index >= complete.len()).then_some(&given[..]))?;
+        let (evidence, _) = matcher.isolated_evidence(&task, &given)?;
+        for _ in 0..ALIGNMENTS_PER_CASE {
+            alignments.push((index, drawn_alignment(&evidence, &reference, index < complete.len(), random)));
+        }
+        log::info!("typed the pairs of {}", case.name());
+        tasks.push((task, reference));
+    }
+    let samples = |alignments: &[(usize, Vec<Evidence>)]| -> Vec<Sample> {
+        alignments.iter().flat_map(|(index, evidence)| labelled(evidence.clone(), &tasks[*index].1)).collect()
+    };
+    let isolated = samples(&alignments);
+    if isolated.is_empty() {
+        return Err(Error::Invalid("the references have no pairs of classes to fit on".into()));
+    }
+    let mix = LABELS
+        .map(|label| isolated.iter().filter(|sample| sample.1 == label).map(|sample| sample.2).sum::<f32>() + 1.0);
+    let mix = Probabilities::normalized(mix);
+    matcher.combiner.usual_mix = mix.averaged_with(mix.mirrored()).0;
+    matcher.combiner.isolated = regress("isolated", &isolated, random);
+    alignments.iter_mut().for_each(|(index, evidence)| matcher.add_joint_evidence(&tasks[*index].0, evidence));
+    matcher.combiner.refine = regress("refine", &samples(&alignments), random);
+    fit_search(&mut matcher, &tasks[..complete.len()], random)?;
+    Ok(matcher.combiner)
+}
+
+fn fit_search(matcher: &mut Matcher, tasks: &[(Task, Reference)], random: &mut Random) -> Result<()> {
+    let candidates: Vec<_> = tasks.iter().map(|(task, _)| Matcher::candidates(task)).collect::<Result<_>>()?;
+    let samples = |evidence: Vec<Vec<Evidence>>| -> Vec<Sample> {
+        evidence.into_iter().zip(tasks).flat_map(|(evidence, (_, reference))| labelled(evidence, reference)).collect()
+    };
+    matcher.combiner.screen = regress("screen", &samples(candidates.clone()), random);
+    let examined = tasks
+        .iter()
+        .zip(candidates)
+        .map(|((task, _), candidates)| matcher.examine(task, &RelationKind::DEFAULT, candidates));
+    matcher.combiner.search = regress("search", &samples(examined.collect::<Result<_>>()?), random);
+    Ok(())
+}
+
+fn located(case: &Case, source: &Ontology, target: &Ontology) -> Result<Reference> {
+    let reference = case.reference()?;
+    let cells = reference.correspondences().iter().filter_map(|cell| match cell.predicate {
+        Predicate::Known(relation) => Some(([source.find(&cell.source)?, target.find(&cell.target)?], relation)),
+        Predicate::Other(_) => None,
+    });
+    Ok(cells.collect())
+}
+
+fn sorted(reference: &Reference) -> Vec<Pair> {
+    let mut pairs: Vec<_> = reference.keys().copied().collect();
+    pairs.sort_unstable();
+    pairs
+}
+
+/// About as many pairs as the reference has, none implied by it: random pairings, and near misses
+/// that replace one class of a true pair by a relative.
+fn wrong_pairs(
+    case: &Case,
+    reference: &Reference,
+    ontologies: [&Ontology; 2],
+    random: &mut Random,
+) -> Result<Vec<Pair>> {
+    let is_implied = case.hierarchies()?.implied_by(&case.reference()?);
+    let pairs = sorted(reference);
+    let mut draw = |&pair: &Pair| {
+        let (mut pair, side) = (pair, random.random_range(0..2));
+        let ontology = ontologies[side];
+        pair[side] = match random.random_range(0..4) {
+            0 => *ontology[ontology.ancestors(pair[side]).take(2).last()?].children.choose(random)?,
+            1 => random.random_range(ontology.ids()),
+            _ => pairs.choose(random)?[side],
+        };
+        (!is_implied(&ontologies[0][pair[0]].iri, &ontologies[1][pair[1]].iri)).then_some(pair)
+    };
+    let mut wrong: Vec<_> = pairs.iter().filter_map(|pair| (0..4).find_map(|_| draw(pair))).collect();
+    wrong.sort_unstable();
+    wrong.dedup();
+    Ok(wrong)
+}
+
+/// An alignment as a person or a matcher might hand it in: clean or with wrong pairs mixed in, and
+/// with all of a complete reference's subsumptions or only some.
+fn drawn_alignment(
+    evidence: &[Evidence],
+    reference: &Reference,
+    is_complete: bool,
+    random: &mut Random,
+) -> Vec<Evidence> {
+    let mut one_of = |choices: &[f64]| choices[random.random_range(0..choices.len())];
+    let (wrong, unequal) =
+        (one_of(&[0.0, 0.0, 0.2, 1.0]), if is_complete { one_of(&[0.05, 0.2, 0.6, 1.0, 1.0]) } else { 1.0 });
+    let keeps = |evidence: &Evidence| match reference.get(&evidence.pair) {
+        Some(Relation::Equal) => 1.0,
+        Some(_) => unequal,
+        None => wrong * unequal.sqrt(),
+    };
+    evidence.iter().filter(|evidence| random.random_bool(keeps(evidence))).cloned().collect()
+}
+
+/// A large case counts for more than a small one, but not in proportion.
+fn labelled(evidence: Vec<Evidence>, reference: &Reference) -> impl Iterator<Item = Sample> {
+    let weight = (evidence.len() as f32).sqrt().recip();
+    evidence.into_iter().map(move |evidence| {
+        let label = reference.get(&evidence.pair).copied();
+        (evidence, label, weight)
+    })
+}
+
+/// Logistic regression over the features that the samples have.
+fn regress(name: &str, samples: &[Sample], random: &mut Random) -> Table {
+    const STEPS: usize = 4000;
+    const BATCH: usize = 256;
+    const LEARNING_RATE: f32 = 0.03;
+    /// Generated tasks are tidier than real ones, so no single feature may be trusted too far.
+    const PENALTY: f32 = 1e-4;
+    let is_measured = |feature: &Feature| samples.iter().any(|(evidence, ..)| evidence.views[0][*feature] != 0.0);
+    let features: Vec<_> = Feature::VARIANTS.iter().copied().filter(is_measured).collect();
+    let table = |weights: &[f32]| Table(features.iter().copied().zip(weights.as_chunks().0.iter().copied()).collect());
+    let mut optimizer = AdamW::new(vec![0.0; features.len() * Relation::ALL.len()]);
+    let mut order: Vec<_> = samples.iter().collect();
+    order.shuffle(random);
+    let total: f32 = samples.iter().map(|sample| sample.2).sum();
+    let mut stream = order.iter().cycle();
+    for step in 0..STEPS {
+        let current = table(&optimizer.parameters);
+        let mut gradient: Vec<_> = optimizer.parameters.iter().map(|weight| PENALTY * weight).collect();
+        for (evidence, label, weight) in stream.by_ref().take(BATCH) {
+            let (judgement, weight) = (current.judge(evidence), weight * samples.len() as f32 / (total * BATCH as f32));
+            let error = |relation| weight * (judgement[Some(relation)] - f32::from(*label == Some(relation)));
+            let errors = [Relation::ALL.map(error), Relation::ALL.map(|relation| error(relation.mirrored()))];
+            for (row, &feature) in gradient.chunks_mut(Relation::ALL.len()).zip(&features) {
+                for (view, errors) in evidence.views.iter().zip(errors) {
+                    row.iter_mut().zip(errors).for_each(|(gradient, error)| *gradient += error * view[feature]);
+                }
+            }
+        }
+        let rate = LEARNING_RATE * (1.0 - step as f32 / STEPS as f32);
+        optimizer.step(&gradient, rate, 0.0, &vec![false; gradient.len()]);
+    }
+    let fitted =
+        table(&optimizer.parameters.iter().map(|weight| (weight * 1000.0).round() / 1000.0).collect::<Vec<_>>());
+    let loss =
+        samples.iter().map(|(evidence, label, weight)| -weight * fitted.judge(evidence)[*label].ln()).sum::<f32>();
+    log::info!("fitted `{name}` on {} pairs, loss {:.3}", samples.len(), loss / total);
+    fitted
+}

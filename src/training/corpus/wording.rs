@@ -1,0 +1,90 @@
+//! The many ways in which taxonomies write one class.
+
+use rand::Rng;
+use rand::seq::{IndexedRandom, SliceRandom};
+
+use crate::model::CONTEXT_MARK;
+use crate::ontology::words::{content_words, list_items, plural, singular};
+use crate::ontology::{Class, ClassId, Ontology};
+use crate::training::Random;
+
+/// Any of a class's names, the likelier ones more often.
+pub fn any_name<'a>(class: &'a Class, random: &mut Random) -> &'a str {
+    other_name(class, "", random).unwrap_or(class.name())
+}
+
+pub fn other_name<'a>(class: &'a Class, taken: &str, random: &mut Random) -> Option<&'a str> {
+    let names: Vec<_> = class.native_names().filter(|name| name.text != taken).collect();
+    names.choose_weighted(random, |name| name.weight.powi(2)).ok().map(|name| name.text.as_str())
+}
+
+/// Joins names as `a, b & c` or the like, in any order.
+pub fn list(names: &[&str], random: &mut Random) -> String {
+    let mut items: Vec<_> = names.iter().flat_map(|name| list_items(name)).collect();
+    items.shuffle(random);
+    match items.split_last() {
+        Some((last, rest)) if !rest.is_empty() => {
+            let conjunction = [" & ", " & ", " and ", " and ", ", "][random.random_range(0..5)];
+            format!("{}{conjunction}{last}", rest.join(", "))
+        }
+        _ => names.concat(),
+    }
+}
+
+/// The items of a list that can stand alone: in `coffee & tea makers` the first cannot.
+pub fn separable_items(name: &str) -> Option<Vec<&str>> {
+    let items = list_items(name);
+    let stands_alone = |item: &&str| item.ends_with('s') || items.iter().all(|item| !item.contains(' '));
+    (items.len() > 1 && items.iter().all(stands_alone)).then_some(items)
+}
+
+/// The same meaning in another number, word order or conjunction.
+pub fn reworded(name: &str, random: &mut Random) -> String {
+    if let Some(items) = separable_items(name) {
+        return if random.random_bool(0.5) { list(&items, random) } else { name.into() };
+    }
+    match (random.random_range(0..20), name.split_once(" of ")) {
+        (0..=5, Some((head, modifier))) => format!("{} {head}", modifier.trim_start_matches("the ")),
+        (0..=4, None) => plural(name),
+        (5..=7, None) => singular(name),
+        (8..=14, _) if name.contains(" & ") => name.replace(" & ", " and "),
+        _ => name.into(),
+    }
+}
+
+/// A name without the words that its parent already has: `cocktail` under `dresses`.
+pub fn elided(name: &str, parent: &str) -> Option<String> {
+    let known: Vec<_> = content_words(parent).into_iter().map(singular).collect();
+    let rest: Vec<_> = name.split(' ').filter(|word| !known.contains(&singular(word))).collect();
+    let is_whole = |word: &&str| !content_words(&format!("{word} x")).starts_with(&["x"]);
+    let is_shorter = rest.len() < name.split(' ').count();
+    (is_shorter && rest.first().is_some_and(is_whole) && rest.last().is_some_and(is_whole)).then(|| rest.join(" "))
+}
+
+/// A name followed by a parent's. Another taxonomy would often file the class elsewhere, so the
+/// context is now and then a grandparent or an uncle.
+pub fn in_context(name: &str, ontology: &Ontology, class: ClassId, random: &mut Random) -> String {
+    let Some(&parent) = ontology[class].parents.choose(random) else { return name.into() };
+    if random.random_bool(0.4)
+        && let Some(short) = elided(name, ontology[parent].name())
+    {
+        return format!("{short}{CONTEXT_MARK}{}", ontology[parent].name());
+    }
+    // Directories file `oak tables` as `oak` under `tables`, or as `tables` under `oak`.
+    if let [modifier, head] = name.split(' ').collect::<Vec<_>>()[..]
+        && list_items(name).len() == 1
+        && random.random_bool(0.08)
+    {
+        return if random.random() { [modifier, head] } else { [head, modifier] }.join(CONTEXT_MARK);
+    }
+    let grandparent = ontology[parent].parents.choose(random).copied();
+    let context = match random.random_range(0..20) {
+        0..=2 => return name.into(),
+        3..=7 => grandparent,
+        8 => grandparent.and_then(|grandparent| ontology[grandparent].children.choose(random).copied()),
+        9 => ontology.ancestors(class).nth(2),
+        _ => None,
+    };
+    let context = any_name(&ontology[context.unwrap_or(parent)], random);
+    format!("{name}{CONTEXT_MARK}{}", reworded(context, random))
+}

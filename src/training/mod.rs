@@ -1,0 +1,23 @@
+//! From sources to training pairs, and from those to a model.
+
+mod combiner;
+pub mod corpus;
+mod example;
+mod job;
+mod network;
+mod optimizer;
+mod progress;
+mod resume;
+mod test_case;
+mod trainer;
+mod tuning;
+
+pub use combiner::fit_combiner;
+pub use example::{Example, read_examples};
+pub use job::{Job, Plan};
+pub use network::{Fit, Method};
+pub use test_case::FineTuning;
+pub use trainer::{Hyperparameters, Setup};
+
+/// A generator whose output for a seed never changes.
+pub(crate) type Random = rand_chacha::ChaCha8Rng;

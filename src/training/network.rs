@@ -1,0 +1,178 @@
+//! The classifier with its trainable weights: loss and gradients for a batch.
+
+use candle_core::{D, Device, Tensor, Var};
+use rand::Rng;
+
+use super::{Example, Random};
+use crate::Result;
+use crate::alignment::{LABELS, label_index};
+use crate::model::adapter::{Adapter, DOWN, UP};
+use crate::model::checkpoint::Weights;
+use crate::model::encoder::Classifier;
+use crate::model::tokens::{Batch, Tokenizer};
+use crate::model::{Loss, Model, Precision, cores, has_head};
+
+/// Bounds the memory of a step, whatever the size of the batch.
+const LARGEST_SHARD: usize = 32;
+
+/// Which weights to train. The word embeddings never are.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+pub enum Method {
+    /// Low-rank factors on every matrix (LoRA), the norms and the head.
+    Adapter {
+        /// The factors' inner size.
+        rank: usize,
+    },
+    /// Every weight itself.
+    Full,
+}
+
+pub struct Network {
+    classifier: Classifier,
+    tokenizer: std::sync::Arc<Tokenizer>,
+    loss: Loss,
+    variables: Vec<(String, Var)>,
+}
+
+/// How well a model does on some examples.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Fit {
+    /// The mean loss.
+    pub loss: f32,
+    /// The share of examples whose likeliest label is right.
+    pub accuracy: f32,
+}
+
+/// Uniform weights that keep the scale of `inputs` unit inputs.
+fn random_matrix(outputs: usize, inputs: usize, random: &mut Random) -> candle_core::Result<Tensor> {
+    let bound = (inputs as f32).sqrt().recip();
+    let numbers = (0..outputs * inputs).map(|_| random.random_range(-bound..bound));
+    Tensor::from_iter(numbers, &Device::Cpu)?.reshape((outputs, inputs))
+}
+
+fn add_head(weights: &mut Weights, width: usize, random: &mut Random) -> Result<()> {
+    for (name, outputs) in [("pooler", width), ("classifier", LABELS.len())] {
+        weights.insert(format!("head.{name}.weight"), random_matrix(outputs, width, random)?);
+        weights.insert(format!("head.{name}.bias"), Tensor::from_vec(vec![0_f32; outputs], outputs, &Device::Cpu)?);
+    }
+    Ok(())
+}
+
+impl Network {
+    pub fn new(model: &Model, method: Method, loss: Loss, precision: Precision, random: &mut Random) -> Result<Self> {
+        let mut weights = model.weights()?;
+        if !has_head(&weights) {
+            add_head(&mut weights, model.base.config.hidden_size, random)?;
+        }
+        let mut variables = Vec::new();
+        for (name, tensor) in weights.iter().filter(|(name, _)| *name != "words") {
+            let is_small = name.starts_with("head.") || name.ends_with(".norm") || name == "segments";
+            match method {
+                Method::Adapter { rank } if !is_small => {
+                    if name.ends_with(".weight") {
+                        let (outputs, inputs) = tensor.dims2()?;
+                        // With one factor at zero, training starts from the base model itself.
+                        variables
+                            .push((format!("{name}{DOWN}"), Var::from_tensor(&random_matrix(rank, inputs, random)?)?));
+                        variables
+                            .push((format!("{name}{UP}"), Var::zeros((outputs, rank), tensor.dtype(), &Device::Cpu)?));
+                    }
+                }
+                _ => variables.push((name.clone(), Var::from_tensor(tensor)?)),
+            }
+        }
+        weights.extend(variables.iter().map(|(name, variable)| (name.clone(), variable.as_tensor().clone())));
+        let classifier = Classifier::new(&model.base.config, &weights, precision)?;
+        Ok(Self { classifier, tokenizer: model.base.tokenizer.clone(), loss, variables })
+    }
+
+    /// Each trainable tensor's name and number of elements, in the order of all flat vectors here.
+    pub fn layout(&self) -> impl Iterator<Item = (&str, usize)> {
+        self.variables.iter().map(|(name, variable)| (name.as_str(), variable.elem_count()))
+    }
+
+    pub fn parameters(&self) -> Result<Vec<f32>> {
+        let parts = self.variables.iter().map(|(_, variable)| variable.flatten_all()?.to_vec1());
+        Ok(parts.collect::<candle_core::Result<Vec<_>>>()?.concat())
+    }
+
+    pub fn to_adapter(&self, mut parameters: &[f32]) -> Result<Adapter> {
+        let mut adapter = Adapter::default();
+        for (name, variable) in &self.variables {
+            let numbers;
+            (numbers, parameters) = parameters.split_at(variable.elem_count());
+            adapter.0.insert(name.clone(), Tensor::from_slice(numbers, variable.shape(), &Device::Cpu)?);
+        }
+        Ok(adapter)
+    }
+
+    pub fn set_parameters(&self, parameters: &[f32]) -> Result<()> {
+        let adapter = self.to_adapter(parameters)?;
+        Ok(self.variables.iter().try_for_each(|(name, variable)| variable.set(&adapter.0[name]))?)
+    }
+
+    /// The summed loss, and the number of right answers.
+    fn forward(&self, examples: &[&Example]) -> Result<(Tensor, usize)> {
+        let tokens: Vec<_> = examples
+            .iter()
+            .map(|example| self.tokenizer.pair(&example.first, &example.second))
+            .collect::<Result<_>>()?;
+        let logits = self.classifier.logits(&Batch::from_iter(&tokens))?;
+        let one_hot = examples.iter().flat_map(|example| LABELS.map(|label| f32::from(label == example.label)));
+        let wanted = Tensor::from_iter(one_hot, &Device::Cpu)?.reshape(logits.shape())?;
+        let losses = match self.loss {
+            Loss::CrossEntropy => (candle_nn::ops::log_softmax(&logits, D::Minus1)? * wanted)?.neg()?,
+            // The form that cannot overflow.
+            Loss::BinaryCrossEntropy => {
+                ((logits.relu()? - (&logits * wanted)?)? + (logits.abs()?.neg()?.exp()? + 1.0)?.log()?)?
+            }
+        };
+        let answers = logits.argmax(D::Minus1)?.to_vec1::<u32>()?;
+        let right =
+            answers.iter().zip(examples).filter(|&(&answer, example)| answer as usize == label_index(example.label));
+        Ok((losses.sum_all()?, right.count()))
+    }
+
+    fn shards<'a, 'b>(examples: &'a [&'b Example]) -> Vec<&'a [&'b Example]> {
+        examples.chunks(examples.len().div_ceil(rayon::current_num_threads()).clamp(1, LARGEST_SHARD)).collect()
+    }
+
+    /// The mean loss of a batch, and its gradient.
+    pub fn gradient(&self, batch: &[&Example]) -> Result<(f32, Vec<f32>)> {
+        let size = self.layout().map(|(_, size)| size).sum();
+        let (mut loss, mut total) = (0.0, vec![0.0; size]);
+        for shards in Self::shards(batch).chunks(rayon::current_num_threads()) {
+            for (shard_loss, gradients) in cores::map(shards, |shard| self.shard_gradient(shard, batch.len()))? {
+                loss += shard_loss;
+                let mut rest = &mut total[..];
+                for gradient in gradients {
+                    let total;
+                    (total, rest) = rest.split_at_mut(gradient.len());
+                    total.iter_mut().zip(gradient).for_each(|(total, gradient)| *total += gradient);
+                }
+            }
+        }
+        Ok((loss, total))
+    }
+
+    fn shard_gradient(&self, shard: &[&Example], batch_size: usize) -> Result<(f32, Vec<Vec<f32>>)> {
+        let loss = (self.forward(shard)?.0 / batch_size as f64)?;
+        let gradients = loss.backward()?;
+        let gradients = self.variables.iter().map(|(name, variable)| match gradients.get(variable) {
+            Some(gradient) => gradient.flatten_all()?.to_vec1(),
+            // Some Candle operations drop the gradient without a word.
+            None => candle_core::bail!("{name} gets no gradient"),
+        });
+        Ok((loss.to_scalar()?, gradients.collect::<candle_core::Result<_>>()?))
+    }
+
+    pub fn fit(&self, examples: &[Example]) -> Result<Fit> {
+        let examples: Vec<_> = examples.iter().collect();
+        let shards = cores::map(&Self::shards(&examples), |shard| {
+            let (loss, right) = self.forward(shard)?;
+            Ok((loss.to_scalar::<f32>()?, right as f32))
+        })?;
+        let mean = |part: fn(&(f32, f32)) -> f32| shards.iter().map(part).sum::<f32>() / examples.len().max(1) as f32;
+        Ok(Fit { loss: mean(|shard| shard.0), accuracy: mean(|shard| shard.1) })
+    }
+}

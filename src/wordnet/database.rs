@@ -1,0 +1,79 @@
+//! WordNet's own files, as its manual page `wndb(5)` describes them.
+
+use std::path::Path;
+
+use rustc_hash::FxHashMap;
+
+use crate::ontology::{Link, Name, Ontology, OntologyBuilder};
+use crate::{Error, Result, files};
+
+/// Reads the nouns as an ontology. A name's weight tells how likely a reader is to know the word
+/// and to take it in this sense.
+pub fn read(folder: &Path) -> Result<Ontology> {
+    let senses = senses(folder)?;
+    let path = folder.join("data.noun");
+    let mut builder = OntologyBuilder::default();
+    for (number, line) in entries(&files::read_text(&path)?) {
+        add_synset(line, &senses, &mut builder)
+            .ok_or_else(|| Error::content(&path, Some(number), "not a WordNet synset"))?;
+    }
+    Ok(builder.build())
+}
+
+/// The numbered lines after the licence, which is indented.
+pub(super) fn entries(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    (1..).zip(text.lines()).filter(|(_, line)| !line.starts_with(' ') && !line.is_empty())
+}
+
+fn iri(offset: &str) -> String {
+    format!("urn:wordnet:{offset}")
+}
+
+/// The weight of each word in each of its synsets.
+type Senses = FxHashMap<(String, String), f32>;
+
+fn senses(folder: &Path) -> Result<Senses> {
+    const UNTAGGED_WORD: f32 = 0.4;
+    let counts = files::read_text(&folder.join("cntlist.rev"))?;
+    let counts = counts.lines().filter_map(|line| {
+        let [key, sense, count] = line.split(' ').collect::<Vec<_>>()[..] else { return None };
+        Some(((key.split_once("%1:")?.0, sense.parse().ok()?), count.parse().ok()?))
+    });
+    let counts: FxHashMap<(&str, usize), f32> = counts.collect();
+    let mut senses = Senses::default();
+    for (_, line) in entries(&files::read_text(&folder.join("index.noun"))?) {
+        let word = line.split(' ').next().unwrap_or_default();
+        let offsets = line.split(' ').skip(1).filter(|field| field.len() == 8).zip(1..);
+        // Senses are listed commonest first, which stands in where there are no counts.
+        let uses =
+            offsets.map(|(offset, rank)| (offset, counts.get(&(word, rank)).unwrap_or(&0.0) + 2.0 / rank as f32));
+        let most = uses.clone().map(|(_, uses)| uses).fold(0.0, f32::max);
+        let familiarity = if counts.contains_key(&(word, 1)) { 1.0 } else { UNTAGGED_WORD };
+        senses.extend(uses.map(|(offset, uses)| ((word.into(), offset.into()), familiarity * uses / most)));
+    }
+    Ok(senses)
+}
+
+fn add_synset(line: &str, senses: &Senses, builder: &mut OntologyBuilder) -> Option<()> {
+    // People, places and Latin taxa are a third of the nouns, and are seldom classes.
+    const PROPER_NAME: f32 = 0.15;
+    let fields: Vec<_> = line.split(" | ").next()?.split(' ').collect();
+    let offset = *fields.first()?;
+    let (words, pointers) = fields.get(4..)?.split_at_checked(2 * usize::from_str_radix(fields[3], 16).ok()?)?;
+    let names = words.iter().step_by(2).map(|word| {
+        let weight = senses.get(&(word.to_lowercase(), offset.into())).unwrap_or(&1.0);
+        Name::new(
+            &word.to_lowercase(),
+            if word.starts_with(char::is_uppercase) { PROPER_NAME * weight } else { *weight },
+        )
+    });
+    builder.class(&iri(offset), names);
+    for pointer in pointers.get(1..)?.chunks_exact(4) {
+        match pointer {
+            ["@" | "@i", other, "n", _] => builder.link(&iri(offset), Link::Parent, &iri(other)),
+            ["#p", other, "n", _] => builder.link(&iri(offset), Link::Whole, &iri(other)),
+            _ => {}
+        }
+    }
+    Some(())
+}
