@@ -12,7 +12,7 @@ use crate::{Error, Result, xml};
 
 const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
 /// The most that is read from one text file, after decompression.
-const LARGEST_TEXT: u64 = 2 << 30;
+pub const LARGEST_TEXT: u64 = 2 << 30;
 
 /// Reads a text file, gzipped or not. It is UTF-8 unless a byte-order mark or an XML declaration
 /// says otherwise.

@@ -20,6 +20,14 @@ pub enum Predicate {
 }
 
 impl Predicate {
+    /// The relation, if it is one of the six.
+    pub fn known(&self) -> Option<Relation> {
+        match self {
+            Self::Known(relation) => Some(*relation),
+            Self::Other(_) => None,
+        }
+    }
+
     /// The text of the `relation` element.
     pub fn symbol(&self) -> &str {
         match self {
@@ -46,6 +54,12 @@ impl Correspondence {
     /// A correspondence with one of the six relations.
     pub fn new(source: &str, target: &str, relation: Relation, confidence: f32) -> Self {
         Self { source: source.into(), target: target.into(), predicate: Predicate::Known(relation), confidence }
+    }
+
+    /// The same statement with the sides swapped. A relation that relata does not know stays as it is.
+    pub(crate) fn mirrored(self) -> Self {
+        let predicate = self.predicate.known().map(Relation::mirrored).map_or(self.predicate, Predicate::Known);
+        Self { source: self.target, target: self.source, predicate, ..self }
     }
 
     fn identity(&self) -> (&str, &str, &Predicate) {

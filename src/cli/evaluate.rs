@@ -71,9 +71,7 @@ impl Evaluate {
         for case in &cases {
             log::info!("matching {}", case.name());
             let started = Instant::now();
-            let [source, target] = &case.ontologies()?;
-            let alignment =
-                matchers.with([source, target], |matcher| matcher.align(source, target, &self.relations.kinds))?;
+            let alignment = matchers.align(&case.inputs(&self.relations.kinds)?)?;
             let (seconds, scores) = (started.elapsed().as_secs_f64(), case.score(&alignment)?);
             pooled.pool(&scores);
             results.push((case.name(), seconds, scores));

@@ -1,5 +1,6 @@
 use std::path::PathBuf;
 
+use relata::alignment::Alignment;
 use relata::matching::RelationKind;
 use relata::ontology::Ontology;
 
@@ -16,6 +17,9 @@ pub struct Match {
     source: PathBuf,
     /// The other ontology
     target: PathBuf,
+    /// Trusted pairs, in the Alignment format: they guide the search and stay in the result
+    #[arg(long, value_name = "FILE")]
+    input_alignment: Option<PathBuf>,
     #[command(flatten)]
     output: Output,
     #[command(flatten)]
@@ -27,17 +31,18 @@ pub struct Match {
 impl Match {
     pub fn run(self) -> anyhow::Result<()> {
         self.output.check_alignment(&[&self.source, &self.target])?;
+        let trusted = self.input_alignment.as_ref().map(Alignment::from_path).transpose()?.unwrap_or_default();
         let (ontologies, matchers) =
             rayon::join(|| Ontology::from_paths(&self.source, &self.target), || self.matcher.load());
         let [source, target] = &ontologies?;
         log::info!("{} source and {} target classes", source.classes().len(), target.classes().len());
-        let alignment =
-            matchers?.with([source, target], |matcher| matcher.align(source, target, &self.relations.kinds))?;
+        let alignment = matchers?
+            .with([source, target], |matcher| matcher.extend(source, target, &trusted, &self.relations.kinds))?;
         let empty = [(source, &self.source), (target, &self.target)]
             .into_iter()
             .find(|(ontology, _)| ontology.classes().is_empty());
         if let Some((_, path)) = empty {
-            log::warn!("the alignment is empty: {} has no classes or SKOS concepts", path.display());
+            log::warn!("nothing to match: {} has no classes or SKOS concepts", path.display());
         } else if alignment.correspondences().is_empty() {
             let is_limited = RelationKind::DEFAULT.iter().any(|kind| !self.relations.kinds.contains(kind));
             let within = if is_limited { " in the ways that --relations allows" } else { "" };

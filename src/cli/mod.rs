@@ -5,10 +5,12 @@ mod corpus;
 mod evaluate;
 mod logger;
 mod matching;
+mod melt;
 mod model;
 mod options;
 mod output;
 mod refine;
+mod serve;
 mod table;
 mod train;
 
@@ -23,7 +25,7 @@ pub struct Cli {
     #[command(subcommand)]
     command: Command,
     /// How many cores to use [default: all]
-    #[arg(long, global = true, value_name = "N")]
+    #[arg(long, global = true, env = "RELATA_THREADS", value_name = "N")]
     threads: Option<NonZeroUsize>,
     /// Print only results, warnings and errors
     #[arg(short, long, global = true)]
@@ -36,6 +38,8 @@ enum Command {
     Refine(refine::Refine),
     Classify(classify::Classify),
     Evaluate(evaluate::Evaluate),
+    Serve(serve::Serve),
+    Melt(melt::Melt),
     Corpus(corpus::Corpus),
     Train(train::Train),
     #[command(subcommand)]
@@ -51,6 +55,8 @@ impl Cli {
             Command::Refine(command) => command.run(),
             Command::Evaluate(command) => command.run(),
             Command::Classify(command) => command.run(),
+            Command::Serve(command) => command.run(),
+            Command::Melt(command) => command.run(),
             Command::Corpus(command) => command.run(),
             Command::Train(command) => command.run(),
             Command::Model(command) => command.run(),

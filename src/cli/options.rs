@@ -4,18 +4,20 @@ use std::path::PathBuf;
 
 use clap::Args;
 use relata::Result;
+use relata::alignment::Alignment;
 use relata::matching::{Combiner, Matcher, RelationKind};
 use relata::model::{DEFAULT_MODEL, Model, Precision};
+use relata::oaei::Inputs;
 use relata::ontology::Ontology;
 use relata::training::FineTuning;
 
 #[derive(Args)]
 pub struct ModelOptions {
     /// The typer: `default`, a model folder, or a sequence classifier on the Hugging Face hub
-    #[arg(long, value_name = "NAME|DIR", default_value = DEFAULT_MODEL)]
+    #[arg(long, env = "RELATA_MODEL", value_name = "NAME|DIR", default_value = DEFAULT_MODEL)]
     model: String,
     /// The number type of the large matrix products
-    #[arg(long, value_enum, default_value_t)]
+    #[arg(long, env = "RELATA_PRECISION", value_enum, default_value_t)]
     pub precision: Precision,
 }
 
@@ -28,7 +30,7 @@ impl ModelOptions {
 #[derive(Args)]
 pub struct Relations {
     /// Which relations to look for
-    #[arg(long = "relations", value_name = "LIST", value_enum, value_delimiter = ',', default_values_t = RelationKind::DEFAULT)]
+    #[arg(long = "relations", env = "RELATA_RELATIONS", value_name = "LIST", value_enum, value_delimiter = ',', default_values_t = RelationKind::DEFAULT)]
     pub kinds: Vec<RelationKind>,
 }
 
@@ -37,10 +39,10 @@ pub struct MatcherOptions {
     #[command(flatten)]
     model: ModelOptions,
     /// First train a copy of the typer on the two ontologies' own statements
-    #[arg(long, value_enum, value_name = "MODE")]
+    #[arg(long, env = "RELATA_FINE_TUNE", value_enum, value_name = "MODE")]
     fine_tune: Option<FineTuning>,
     /// Weigh the evidence as in this file from `relata model fit`
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, env = "RELATA_COMBINER", value_name = "FILE")]
     combiner: Option<PathBuf>,
 }
 
@@ -62,6 +64,10 @@ impl MatcherOptions {
 }
 
 impl Matchers {
+    pub fn align(&self, Inputs { ontologies: [source, target], trusted, kinds }: &Inputs) -> Result<Alignment> {
+        self.with([source, target], |matcher| matcher.extend(source, target, trusted, kinds))
+    }
+
     pub fn with<T>(&self, ontologies: [&Ontology; 2], work: impl FnOnce(&Matcher) -> Result<T>) -> Result<T> {
         match self {
             Self::Shared(matcher) => work(matcher),

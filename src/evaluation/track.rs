@@ -4,6 +4,8 @@ use std::path::{Path, PathBuf};
 
 use super::{Hierarchies, Scores};
 use crate::alignment::Alignment;
+use crate::matching::RelationKind;
+use crate::oaei::{Input, Inputs, Request};
 use crate::ontology::Ontology;
 use crate::{Error, Result, files};
 
@@ -48,6 +50,19 @@ impl Case {
     /// The source and the target.
     pub fn ontologies(&self) -> Result<[Ontology; 2]> {
         Ontology::from_paths(&self.folder.join(SOURCE), &self.folder.join(TARGET))
+    }
+
+    /// The ontologies, with the case's `input.rdf` and `parameters.rdf` if it has them.
+    pub fn inputs(&self, kinds: &[RelationKind]) -> Result<Inputs> {
+        let file = |name| Input::File(self.folder.join(name));
+        let optional = |name| self.folder.join(name).exists().then(|| file(name));
+        let request = Request {
+            source: file(SOURCE),
+            target: file(TARGET),
+            input_alignment: optional("input.rdf"),
+            parameters: optional("parameters.rdf"),
+        };
+        request.read(kinds, &self.folder, files::LARGEST_TEXT)
     }
 
     /// The right answer.

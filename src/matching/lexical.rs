@@ -59,7 +59,7 @@ impl Lexical {
             index(task, |_, profile| named(profile).map(|term| &term.stems).collect()),
             index(task, with_parent),
         ];
-        let mut anchors = [0, 1].map(|side| vec![None; task.sides[side].profiles.len()]);
+        let mut anchors = task.trusted_equals();
         whole_names.iter().for_each(|entries| anchor(entries, &mut anchors));
         let partial = index(task, |_, profile| named(profile).flat_map(|term| partial_keys(&term.stems)).collect());
         let entries = whole_names.iter().flatten().chain(&partial);

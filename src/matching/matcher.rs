@@ -7,7 +7,7 @@ use super::evidence::typing::Readings;
 use super::evidence::{Evidence, pair, search, shape, typing};
 use super::lexical::Lexical;
 use super::screening::screen;
-use super::task::{Pair, Task};
+use super::task::{Pair, Task, locate};
 use crate::Result;
 use crate::alignment::{Alignment, Correspondence};
 use crate::model::{Embedder, Model, Precision, Probabilities, Typer};
@@ -35,7 +35,27 @@ impl Matcher {
 
     /// Finds the related classes of two ontologies.
     pub fn align(&self, source: &Ontology, target: &Ontology, kinds: &[RelationKind]) -> Result<Alignment> {
-        let task = self.task([source, target], None)?;
+        self.extend(source, target, &Alignment::default(), kinds)
+    }
+
+    /// The same, starting from trusted correspondences. They all stay in the result, and their
+    /// equivalences anchor the search.
+    pub fn extend(
+        &self,
+        source: &Ontology,
+        target: &Ontology,
+        trusted: &Alignment,
+        kinds: &[RelationKind],
+    ) -> Result<Alignment> {
+        if kinds.is_empty() {
+            return Ok(trusted.clone());
+        }
+        let mut task = self.task([source, target], None)?;
+        task.trusted = trusted
+            .correspondences()
+            .iter()
+            .filter_map(|cell| Some((locate(cell, [source, target])?, cell.predicate.known())))
+            .collect();
         let candidates = Self::candidates(&task)?;
         let found = candidates.len();
         let evidence = self.examine(&task, kinds, candidates)?;
@@ -43,11 +63,10 @@ impl Matcher {
         let judged: Vec<_> =
             evidence.iter().map(|evidence| (evidence.pair, self.combiner.search.judge(evidence))).collect();
         let decided = decide(&task, &judged, kinds).into_iter();
-        Ok(decided
-            .map(|([a, b], relation, confidence)| {
-                Correspondence::new(&source[a].iri, &target[b].iri, relation, confidence)
-            })
-            .collect())
+        let cells = decided.map(|([a, b], relation, confidence)| {
+            Correspondence::new(&source[a].iri, &target[b].iri, relation, confidence)
+        });
+        Ok(cells.chain(trusted.correspondences().iter().cloned()).collect())
     }
 
     pub(crate) fn task<'a>(&self, ontologies: [&'a Ontology; 2], only: Option<&[Pair]>) -> Result<Task<'a>> {

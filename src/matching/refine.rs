@@ -1,6 +1,7 @@
 //! Retyping the pairs that another matcher found.
 
 use super::Matcher;
+use super::task::locate;
 use super::terms::as_set;
 use crate::Result;
 use crate::alignment::{Alignment, Correspondence};
@@ -30,13 +31,10 @@ impl Matcher {
         how: Refinement,
     ) -> Result<Alignment> {
         let cells = alignment.correspondences();
-        let locate = |cell: &Correspondence, source: &Ontology, target: &Ontology| {
-            Some([source.find(&cell.source)?, target.find(&cell.target)?])
-        };
-        let unknown: Vec<_> = cells.iter().filter(|cell| locate(cell, source, target).is_none()).collect();
+        let unknown: Vec<_> = cells.iter().filter(|cell| locate(cell, [source, target]).is_none()).collect();
         if !unknown.is_empty() {
             let fate = if how.keep_all { "are typed by the names in their IRIs" } else { "stay as they are" };
-            let is_swapped = unknown.iter().any(|cell| locate(cell, target, source).is_some());
+            let is_swapped = unknown.iter().any(|cell| locate(cell, [target, source]).is_some());
             let hint = if is_swapped { "; source and target seem to be swapped" } else { "" };
             log::warn!(
                 "{} of {} cells are not between classes of these ontologies, and {fate}{hint}",
@@ -51,7 +49,7 @@ impl Matcher {
             )
         });
         let (source, target) = extended.as_ref().map_or((source, target), |(source, target)| (source, target));
-        let pairs = as_set(cells.iter().filter_map(|cell| locate(cell, source, target)).collect());
+        let pairs = as_set(cells.iter().filter_map(|cell| locate(cell, [source, target])).collect());
         let judged = pairs.iter().zip(self.judge([source, target], &pairs, how.isolated)?);
         let kept = judged.filter(|(_, judgement)| how.keep_all || judgement[None] <= MOST_UNRELATED);
         let typed = kept.map(|(&[a, b], judgement)| {

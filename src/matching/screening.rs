@@ -1,7 +1,7 @@
 //! Choosing the candidates that the typer reads, which is where the time goes.
 
 use super::combiner::Table;
-use super::decision::{RelationKind, states_implied};
+use super::decision::{RelationKind, may_be_finer, specificity};
 use super::evidence::{Evidence, Feature};
 use super::task::Task;
 
@@ -19,13 +19,15 @@ pub fn screen(task: &Task, table: &Table, kinds: &[RelationKind], candidates: Ve
             (0..2).flat_map(|side| kinds.iter().map(move |&kind| (side, kind))).filter(|&(side, kind)| match kind {
                 RelationKind::Equivalence => false,
                 RelationKind::Subsumption => {
-                    evidence.views[side][Feature::InheritedAnchor] == 0.0 || states_implied(task, side)
+                    evidence.views[side][Feature::InheritedAnchor] == 0.0 || may_be_finer(task, side)
                 }
                 RelationKind::PartOf | RelationKind::Cohyponym => true,
             });
         // Equivalences are always sought, since they tell which classes need no other partner.
         WORTH_OF_EQUAL * judgement[Some(crate::alignment::Relation::Equal)]
-            + sought.map(|(side, kind)| judgement[Some(kind.relation(side))]).sum::<f32>()
+            + sought
+                .map(|(side, kind)| judgement[Some(kind.relation(side))] * specificity(task, evidence.pair, side))
+                .sum::<f32>()
     };
     let mut ranked: Vec<_> = candidates
         .into_iter()
@@ -34,7 +36,7 @@ pub fn screen(task: &Task, table: &Table, kinds: &[RelationKind], candidates: Ve
         .collect();
     ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
     let sizes = [0, 1].map(|side| task.sides[side].profiles.len());
-    let fine_side = (0..2).find(|&side| states_implied(task, side));
+    let fine_side = (0..2).find(|&side| may_be_finer(task, side));
     ranked.truncate(FIRST_PAIRS + fine_side.map_or(sizes[0].min(sizes[1]), |side| sizes[side]));
     ranked.sort_by_key(|(_, evidence)| evidence.pair);
     ranked.into_iter().map(|(_, evidence)| evidence).collect()

@@ -1,19 +1,22 @@
 //! The two ontologies, prepared for comparing their classes.
 
+use std::collections::BTreeMap;
+
 use rustc_hash::FxHashMap;
 
-use super::terms::{Stem, Term, Vocabulary, as_set};
+use super::terms::{Stem, Term, Vocabulary, acronym_and_expansion, as_set};
 use crate::Result;
+use crate::alignment::{Correspondence, Relation};
 use crate::model::{CONTEXT_MARK, Embedder, Embedding};
 use crate::ontology::{ClassId, Ontology};
 
 /// How many ancestors speak for a class.
 const PATH_LENGTH: usize = 4;
-/// How much a class's parent and grandparent add to its meaning.
-const PATH_WEIGHTS: [f32; 2] = [0.5, 0.25];
+/// How much the nearest ancestors add to a class's meaning.
+const PATH_WEIGHTS: [f32; 3] = [0.5, 0.3, 0.2];
 /// Comparing every name with every name is quadratic.
 const MOST_NAMES: usize = 32;
-const MOST_COUNTED_DESCENDANTS: usize = 200;
+pub const MOST_COUNTED_DESCENDANTS: usize = 200;
 
 /// A class on the source side and one on the target side.
 pub type Pair = [ClassId; 2];
@@ -24,11 +27,11 @@ pub struct Profile {
     pub terms: Vec<Term>,
     /// The nearest ancestors, nearest first.
     pub path: Vec<ClassId>,
-    /// The stems of the preferred name and of the two nearest ancestors' names.
+    /// The stems of the preferred name and of the nearest ancestors' names.
     pub path_stems: Vec<Stem>,
     pub descendants: usize,
-    /// Whether another class of the same ontology has the same preferred name.
-    pub has_namesake: bool,
+    /// The first class of the same ontology with the same preferred name, if there are several.
+    pub namesake: Option<ClassId>,
     pub meaning: Embedding,
     /// The meaning, drawn towards the ancestors'.
     pub path_meaning: Embedding,
@@ -42,6 +45,8 @@ pub struct Side<'a> {
 pub struct Task<'a> {
     pub sides: [Side<'a>; 2],
     pub stem_count: usize,
+    /// The pairs that the user vouches for, with their relation if it is one of the six.
+    pub trusted: BTreeMap<Pair, Option<Relation>>,
 }
 
 /// A pair as seen from one of its two classes.
@@ -58,6 +63,11 @@ pub struct Viewpoint<'a> {
 /// The pair of a class on `side` and its partner on the other.
 pub fn pair_from(side: usize, class: ClassId, partner: ClassId) -> Pair {
     if side == 0 { [class, partner] } else { [partner, class] }
+}
+
+/// The classes of a cell, if both ontologies have theirs.
+pub fn locate(cell: &Correspondence, [source, target]: [&Ontology; 2]) -> Option<Pair> {
+    Some([source.find(&cell.source)?, target.find(&cell.target)?])
 }
 
 impl<'a> Task<'a> {
@@ -77,7 +87,16 @@ impl<'a> Task<'a> {
         for (side, wanted) in sides.iter_mut().zip(&wanted) {
             side.set_meanings(wanted, &mut meanings);
         }
-        Ok(Self { sides, stem_count: vocabulary.len() })
+        Ok(Self { sides, stem_count: vocabulary.len(), trusted: BTreeMap::new() })
+    }
+
+    /// For each class of each side, its trusted equal.
+    pub fn trusted_equals(&self) -> [Vec<Option<ClassId>>; 2] {
+        let mut equals = self.sides.each_ref().map(|side| vec![None; side.profiles.len()]);
+        for (&[a, b], _) in self.trusted.iter().filter(|(_, relation)| **relation == Some(Relation::Equal)) {
+            (equals[0][a], equals[1][b]) = (Some(b), Some(a));
+        }
+        equals
     }
 
     pub fn viewpoint(&self, pair: Pair, side: usize) -> Viewpoint<'_> {
@@ -114,14 +133,14 @@ impl<'a> Task<'a> {
 
 impl<'a> Side<'a> {
     fn new(ontology: &'a Ontology, vocabulary: &mut Vocabulary) -> Self {
-        let terms = ontology
-            .classes()
-            .iter()
-            .map(|class| class.names.iter().take(MOST_NAMES).map(|name| vocabulary.term(name)).collect());
+        let terms = ontology.classes().iter().map(|class| {
+            let derived = acronym_and_expansion(&class.names[0]);
+            class.names.iter().take(MOST_NAMES).chain(&derived).map(|name| vocabulary.term(name)).collect()
+        });
         let terms: Vec<Vec<Term>> = terms.collect();
         let preferred: Vec<_> = terms.iter().map(|terms| terms[0].stems.clone()).collect();
-        let mut namesakes = FxHashMap::<_, usize>::default();
-        preferred.iter().for_each(|stems| *namesakes.entry(stems).or_default() += 1);
+        let mut namesakes = FxHashMap::<_, Vec<ClassId>>::default();
+        preferred.iter().enumerate().for_each(|(class, stems)| namesakes.entry(stems).or_default().push(class));
         let profiles = terms.into_iter().enumerate().map(|(class, terms)| {
             let path: Vec<_> = ontology.ancestors(class).take(PATH_LENGTH).collect();
             let near = path.iter().take(PATH_WEIGHTS.len()).chain([&class]);
@@ -130,7 +149,7 @@ impl<'a> Side<'a> {
                 path_stems: as_set(near.flat_map(|&class| preferred[class].iter().copied()).collect()),
                 path,
                 descendants: ontology.descendants(class).take(MOST_COUNTED_DESCENDANTS).count(),
-                has_namesake: namesakes[&preferred[class]] > 1,
+                namesake: Some(&namesakes[&preferred[class]]).filter(|all| all.len() > 1).map(|all| all[0]),
                 meaning: Embedding::default(),
                 path_meaning: Embedding::default(),
             }

@@ -18,6 +18,8 @@ pub struct Term {
     pub weight: f32,
     /// The words run together, so that `data base` meets `database`.
     pub letters: String,
+    /// The words, in plain letters.
+    pub words: Vec<String>,
     /// The stems, sorted and distinct, so that word order does not matter.
     pub stems: Vec<Stem>,
     /// The items of a list name, each as stems in their order. Any other name is one item.
@@ -59,9 +61,25 @@ impl Vocabulary {
         let words: Vec<_> = words.take(MOST_WORDS).collect();
         let items: Vec<Vec<_>> =
             words.iter().map(|words| words.iter().take(MOST_WORDS).map(|word| self.stem(word)).collect()).collect();
-        let letters = words.iter().flatten().take(MOST_WORDS).map(|word| singular(word)).collect();
-        Term { text: name.text.clone(), weight: name.weight, letters, stems: as_set(items.concat()), items }
+        let words: Vec<_> = words.iter().flatten().take(MOST_WORDS).map(|word| singular(word)).collect();
+        Term {
+            text: name.text.clone(),
+            weight: name.weight,
+            letters: words.concat(),
+            words,
+            stems: as_set(items.concat()),
+            items,
+        }
     }
+}
+
+/// The two names in one such as `portable document format (pdf)`.
+pub fn acronym_and_expansion(name: &Name) -> Vec<Name> {
+    let words = content_words(&name.text);
+    let Some((acronym, expansion)) = words.split_last() else { return Vec::new() };
+    let is_acronym = expansion.len() > 1 && acronym.chars().eq(expansion.iter().filter_map(|word| word.chars().next()));
+    let names = is_acronym.then(|| [(*acronym).to_owned(), expansion.join(" ")]);
+    names.into_iter().flatten().map(|text| Name { text, ..name.clone() }).collect()
 }
 
 pub fn as_set<T: Ord>(mut members: Vec<T>) -> Vec<T> {
@@ -84,6 +102,21 @@ impl Term {
     /// The same name, but for word order, spacing and inflection.
     pub fn is_same_as(&self, other: &Self) -> bool {
         !self.stems.is_empty() && (self.stems == other.stems || self.letters == other.letters)
+    }
+
+    /// How well the worst-matched of this name's words is spelt like one of the other's: high for
+    /// `splenic pulp` and `spleen pulp`, and 0 where a word has nothing like it.
+    pub fn weakest_word(&self, other: &Self) -> f32 {
+        const UNLIKE: f64 = 0.75;
+        // Short words and numbers that differ at all mean different things.
+        let likeness = |a: &String, b: &String| match a.len().min(b.len()) {
+            _ if a == b => 1.0,
+            4.. if !a.contains(|c: char| c.is_ascii_digit()) => strsim::jaro_winkler(a, b),
+            _ => 0.0,
+        };
+        let best =
+            self.words.iter().map(|word| other.words.iter().map(|other| likeness(word, other)).fold(UNLIKE, f64::max));
+        ((best.reduce(f64::min).unwrap_or(UNLIKE) - UNLIKE) / (1.0 - UNLIKE)) as f32
     }
 
     /// The Jaccard index of the stems, each counting as much as `weight` says.

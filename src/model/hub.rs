@@ -2,11 +2,8 @@
 
 use std::env;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
-use ureq::tls::{RootCerts, TlsConfig};
-
-use crate::{Error, Result, files};
+use crate::{Error, Result, files, http};
 
 /// One commit of a repository on the hub.
 pub struct Snapshot {
@@ -42,15 +39,8 @@ fn get(repository: &str, path: &str) -> Result<Option<ureq::Body>> {
         return Err(unavailable(repository, "it is not in the cache and HF_HUB_OFFLINE is set"));
     }
     let endpoint = setting("HF_ENDPOINT").unwrap_or_else(|| "https://huggingface.co".into());
-    let agent = ureq::Agent::config_builder()
-        .tls_config(TlsConfig::builder().root_certs(RootCerts::PlatformVerifier).build())
-        .timeout_connect(Some(Duration::from_secs(30)))
-        .timeout_recv_response(Some(Duration::from_secs(300)))
-        .timeout_recv_body(Some(Duration::from_secs(3600)))
-        .build()
-        .new_agent();
-    match agent.get(format!("{}/{path}", endpoint.trim_end_matches('/'))).call() {
-        Ok(response) => Ok(Some(response.into_body())),
+    match http::get(&format!("{}/{path}", endpoint.trim_end_matches('/'))) {
+        Ok(body) => Ok(Some(body)),
         Err(ureq::Error::StatusCode(404)) => Ok(None),
         Err(error) => Err(unavailable(repository, error)),
     }

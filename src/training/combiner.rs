@@ -2,16 +2,16 @@
 
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{Rng, SeedableRng};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use strum::VariantArray;
 
 use super::Random;
 use super::optimizer::AdamW;
-use crate::alignment::{LABELS, Label, Predicate, Relation};
+use crate::alignment::{LABELS, Label, Relation};
 use crate::evaluation::Case;
 use crate::matching::combiner::Table;
 use crate::matching::evidence::{Evidence, Feature};
-use crate::matching::task::{Pair, Task};
+use crate::matching::task::{Pair, Task, locate};
 use crate::matching::{Combiner, Matcher, RelationKind};
 use crate::model::Probabilities;
 use crate::ontology::Ontology;
@@ -22,12 +22,13 @@ const ALIGNMENTS_PER_CASE: usize = 6;
 
 /// Evidence, the right answer, and how much the pair counts.
 type Sample = (Evidence, Label, f32);
-type Reference = FxHashMap<Pair, Relation>;
+/// Each true pair's relation, and whether it is a nearest one.
+type Reference = FxHashMap<Pair, (Relation, bool)>;
 
 /// Fits a combiner for the matcher's typer.
 ///
-/// The references of `complete` cases give every class its equal, or else its nearest broader class.
-/// Those of `partial` cases may leave pairs out, so they teach only how to type given pairs.
+/// The references of `complete` cases give every class its equal and all its broader classes, the
+/// nearest with measure 1. Those of `partial` cases may leave pairs out, so they teach only how to type given pairs.
 pub fn fit_combiner(matcher: Matcher, complete: &[Case], partial: &[Case], seed: u64) -> Result<Combiner> {
     let mut matcher = matcher.with_combiner(Combiner::unfitted());
     let random = &mut Random::seed_from_u64(seed);
@@ -66,8 +67,9 @@ pub fn fit_combiner(matcher: Matcher, complete: &[Case], partial: &[Case], seed:
 
 fn fit_search(matcher: &mut Matcher, tasks: &[(Task, Reference)], random: &mut Random) -> Result<()> {
     let candidates: Vec<_> = tasks.iter().map(|(task, _)| Matcher::candidates(task)).collect::<Result<_>>()?;
+    let references: Vec<_> = tasks.iter().map(|(_, reference)| sought(reference)).collect();
     let samples = |evidence: Vec<Vec<Evidence>>| -> Vec<Sample> {
-        evidence.into_iter().zip(tasks).flat_map(|(evidence, (_, reference))| labelled(evidence, reference)).collect()
+        evidence.into_iter().zip(&references).flat_map(|(evidence, reference)| labelled(evidence, reference)).collect()
     };
     matcher.combiner.screen = regress("screen", &samples(candidates.clone()), random);
     let examined = tasks
@@ -78,12 +80,24 @@ fn fit_search(matcher: &mut Matcher, tasks: &[(Task, Reference)], random: &mut R
     Ok(())
 }
 
+/// A search does not look for the broader classes of a class that has an equal.
+fn sought(reference: &Reference) -> Reference {
+    let equals = reference.iter().filter(|(_, cell)| cell.0 == Relation::Equal);
+    let has_equal: FxHashSet<_> =
+        equals.flat_map(|(pair, _)| [(Relation::Narrower, pair[0]), (Relation::Broader, pair[1])]).collect();
+    let mut sought = reference.clone();
+    sought.retain(|pair, &mut (relation, _)| {
+        !has_equal.contains(&(relation, pair[usize::from(relation == Relation::Broader)]))
+    });
+    sought
+}
+
 fn located(case: &Case, source: &Ontology, target: &Ontology) -> Result<Reference> {
     let reference = case.reference()?;
-    let cells = reference.correspondences().iter().filter_map(|cell| match cell.predicate {
-        Predicate::Known(relation) => Some(([source.find(&cell.source)?, target.find(&cell.target)?], relation)),
-        Predicate::Other(_) => None,
-    });
+    let cells = reference
+        .correspondences()
+        .iter()
+        .filter_map(|cell| Some((locate(cell, [source, target])?, (cell.predicate.known()?, cell.confidence == 1.0))));
     Ok(cells.collect())
 }
 
@@ -102,7 +116,7 @@ fn wrong_pairs(
     random: &mut Random,
 ) -> Result<Vec<Pair>> {
     let is_implied = case.hierarchies()?.implied_by(&case.reference()?);
-    let pairs = sorted(reference);
+    let pairs: Vec<_> = sorted(reference).into_iter().filter(|pair| reference[pair].1).collect();
     let mut draw = |&pair: &Pair| {
         let (mut pair, side) = (pair, random.random_range(0..2));
         let ontology = ontologies[side];
@@ -130,9 +144,11 @@ fn drawn_alignment(
     let mut one_of = |choices: &[f64]| choices[random.random_range(0..choices.len())];
     let (wrong, unequal) =
         (one_of(&[0.0, 0.0, 0.2, 1.0]), if is_complete { one_of(&[0.05, 0.2, 0.6, 1.0, 1.0]) } else { 1.0 });
+    let farther = if is_complete { one_of(&[0.0, 0.0, 0.1, 0.5]) } else { 1.0 };
     let keeps = |evidence: &Evidence| match reference.get(&evidence.pair) {
-        Some(Relation::Equal) => 1.0,
-        Some(_) => unequal,
+        Some((Relation::Equal, _)) => 1.0,
+        Some((_, true)) => unequal,
+        Some((_, false)) => unequal * farther,
         None => wrong * unequal.sqrt(),
     };
     evidence.iter().filter(|evidence| random.random_bool(keeps(evidence))).cloned().collect()
@@ -142,7 +158,7 @@ fn drawn_alignment(
 fn labelled(evidence: Vec<Evidence>, reference: &Reference) -> impl Iterator<Item = Sample> {
     let weight = (evidence.len() as f32).sqrt().recip();
     evidence.into_iter().map(move |evidence| {
-        let label = reference.get(&evidence.pair).copied();
+        let label = reference.get(&evidence.pair).map(|&(relation, _)| relation);
         (evidence, label, weight)
     })
 }

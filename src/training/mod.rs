@@ -9,6 +9,8 @@ mod optimizer;
 mod progress;
 mod resume;
 mod test_case;
+#[cfg(test)]
+mod tests;
 mod trainer;
 mod tuning;
 

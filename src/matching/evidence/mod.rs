@@ -20,6 +20,10 @@ pub enum Feature {
     SharedWords,
     /// The Dice coefficient of the letter pairs.
     Spelling,
+    /// The names differ, but each word of this one is spelt like one of the other's.
+    WordsMet,
+    /// The same holds both ways.
+    WordsAlike,
     /// This name ends with the other: `high school`, `school`.
     Compound,
     /// This name has all the other's words and more, and is no longer a list.
@@ -30,6 +34,8 @@ pub enum Feature {
     NameLength,
     /// The share of the other's words that this class or its near ancestors have.
     PathCovers,
+    /// The same for the words of the other's ancestors.
+    PathCoversPath,
     /// The names differ, but each path has all the words of the other name.
     SamePath,
     /// An ancestor has the other's name.
@@ -53,11 +59,15 @@ pub enum Feature {
     /// This class is anchored to a third.
     AnchoredElsewhere,
     HasNamesake,
+    /// A class with the other's name lies on a path that is more like this one's.
+    BetterNamesake,
     /// The Jaccard index of the stems, rare ones counting more.
     SharedRareWords,
     /// How far the pair is behind this class's best candidate.
     MeaningGap,
     PathMeaningGap,
+    /// Each class is the other's best candidate, and neither is anchored.
+    MutualBest,
     /// How many anchored relatives of this class have their anchor among the other's relatives.
     Agreement,
     /// The other is the anchor of this class's nearest anchored ancestor.

@@ -12,9 +12,16 @@ pub fn gather(task: &Task, pairs: &[Pair]) -> Vec<Evidence> {
     let evidence = pairs.par_iter().map(|&pair| {
         let terms = task.closest_terms(pair);
         let spelling = strsim::sorensen_dice(&terms[0].letters, &terms[1].letters) as f32;
+        let differ = f32::from(!terms[0].is_same_as(terms[1]));
+        let met = [0, 1].map(|side| differ * terms[side].weakest_word(terms[1 - side]));
         let views = [0, 1].map(|side| {
             let mut features = Features([0.0; Feature::COUNT]);
-            features.set([(Feature::Bias, 1.0), (Feature::Spelling, spelling)]);
+            features.set([
+                (Feature::Bias, 1.0),
+                (Feature::Spelling, spelling),
+                (Feature::WordsMet, met[side]),
+                (Feature::WordsAlike, met[0].min(met[1])),
+            ]);
             compare_names(&mut features, terms[side], terms[1 - side]);
             compare_paths(&mut features, task, task.viewpoint(pair, side));
             features
@@ -54,6 +61,7 @@ fn compare_paths(features: &mut Features, task: &Task, Viewpoint { side, own, ot
         ancestors.clone().map(|ancestor| ancestor.meaning.cosine(&other.meaning)).fold(meaning, f32::max);
     features.set([
         (Feature::PathCovers, covers),
+        (Feature::PathCoversPath, coverage(&other.path_stems, &own.path_stems)),
         (Feature::SamePath, f32::from(covers == 1.0 && is_covered && features[Feature::SameName] == 0.0)),
         (
             Feature::AncestorName,

@@ -31,6 +31,7 @@ struct Search<'a> {
 pub fn add(task: &Task, lexical: &Lexical, evidence: &mut [Evidence]) {
     let search = Search::new(task, lexical);
     for side in 0..2 {
+        mark_better_namesakes(task, side, evidence);
         for (meaning, gap) in [(Feature::Meaning, Feature::MeaningGap), (Feature::PathMeaning, Feature::PathMeaningGap)]
         {
             let mut best = vec![0.0_f32; task.sides[side].profiles.len()];
@@ -46,11 +47,26 @@ pub fn add(task: &Task, lexical: &Lexical, evidence: &mut [Evidence]) {
         let [first, second] = task.closest_terms(*pair);
         let rare_words =
             if first.is_same_as(second) { 1.0 } else { first.overlap(second, |stem| search.rarity[stem as usize]) };
+        let is_best =
+            (0..2).all(|side| views[side][Feature::MeaningGap] == 0.0 && lexical.anchors[side][pair[side]].is_none());
         for (side, features) in views.iter_mut().enumerate() {
-            features.set([(Feature::SharedRareWords, rare_words)]);
+            features.set([(Feature::SharedRareWords, rare_words), (Feature::MutualBest, f32::from(is_best))]);
             features.set(search.features(task.viewpoint(*pair, side)));
         }
     });
+}
+
+fn mark_better_namesakes(task: &Task, side: usize, evidence: &mut [Evidence]) {
+    let group = |pair| Some((task.viewpoint(pair, side).class, task.viewpoint(pair, side).other.namesake?));
+    let mut best = FxHashMap::<_, f32>::default();
+    for (group, views) in evidence.iter().filter_map(|evidence| Some((group(evidence.pair)?, &evidence.views))) {
+        let best = best.entry(group).or_default();
+        *best = best.max(views[side][Feature::PathMeaning]);
+    }
+    for Evidence { pair, views } in evidence {
+        let is_beaten = group(*pair).is_some_and(|group| best[&group] > views[side][Feature::PathMeaning]);
+        views[side].set([(Feature::BetterNamesake, f32::from(is_beaten))]);
+    }
 }
 
 impl<'a> Search<'a> {
@@ -86,7 +102,7 @@ impl<'a> Search<'a> {
         [
             (Feature::Anchor, f32::from(anchors[class] == Some(partner))),
             (Feature::AnchoredElsewhere, f32::from(anchors[class].is_some_and(|anchor| anchor != partner))),
-            (Feature::HasNamesake, f32::from(own.has_namesake)),
+            (Feature::HasNamesake, f32::from(own.namesake.is_some())),
             (Feature::Agreement, agreeing.count() as f32 / (anchored.count() as f32 + 1.0)),
             (Feature::InheritedAnchor, f32::from(inherited == Some(partner))),
             (Feature::BelowInheritedAnchor, f32::from(is_below)),

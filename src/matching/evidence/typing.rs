@@ -26,7 +26,7 @@ fn texts(task: &Task, pair: Pair, readings: Readings, reads_context: bool) -> Ve
         || Some((task.sides[0].in_context(pair[0], &first.text), task.sides[1].in_context(pair[1], &second.text)));
     let needs_context = |side: usize| {
         let profile = task.viewpoint(pair, side).own;
-        profile.has_namesake || !is_settled && profile.terms[0].stems.len() == 1
+        profile.namesake.is_some() || !is_settled && profile.terms[0].stems.len() == 1
     };
     match readings {
         Readings::Both if reads_context => vec![bare, in_context()],

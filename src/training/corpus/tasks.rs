@@ -4,28 +4,37 @@
 use rand::Rng;
 use rand::seq::{IndexedRandom, SliceRandom};
 
-use super::wording::{any_name, elided, list, reworded};
+use rustc_hash::FxHashSet;
+
+use super::wording::{any_name, elided, list, paraphrased, reworded};
 use crate::alignment::{Alignment, Correspondence, Relation};
 use crate::ontology::{ClassId, Link, Name, Ontology, OntologyBuilder};
 use crate::training::Random;
 
 const CLASSES_PER_TASK: usize = 350;
+/// The measure that marks a true subsumption which is not the nearest one.
+const FARTHER: f32 = 0.5;
 
 /// The habits of one side's author, each as a probability.
 struct Style {
     keeps_leaf: f64,
     keeps_inner: f64,
+    keeps_root: f64,
     /// Joins a leaf of this side with a sibling, as `sofas & stools`.
     merges: f64,
     /// Uses any of the class's names, not the preferred one.
     renames: f64,
+    /// Writes a name a little differently.
+    paraphrases: f64,
     /// Lists a synonym too.
     adds_synonym: f64,
     elides: f64,
     /// Files a class under no parent.
     flattens: f64,
-    /// Files a class by another principle, under a class that is not broader.
-    refiles: f64,
+    /// Files a class straight under the top of its branch, as if grouped by another principle.
+    regroups: f64,
+    /// Files a leaf under a class that is not broader.
+    misfiles: f64,
 }
 
 impl Style {
@@ -36,10 +45,13 @@ impl Style {
             keeps_inner: one_of(if is_coarse { &[0.4, 0.7] } else { &[0.3, 0.6, 0.9] }),
             merges: one_of(&[0.0, 0.0, 0.1, 0.3]),
             renames: one_of(&[0.3, 0.6, 1.0]),
+            paraphrases: one_of(&[0.05, 0.15, 0.3]),
             adds_synonym: one_of(&[0.0, 0.0, 0.4]),
             elides: one_of(&[0.0, 0.2, 0.6]),
             flattens: one_of(&[0.0, 0.0, 0.0, 0.3, 1.0]),
-            refiles: one_of(&[0.0, 0.1, 0.25]),
+            regroups: one_of(&[0.0, 0.2, 0.6]),
+            misfiles: one_of(&[0.0, 0.1, 0.25]),
+            keeps_root: one_of(&[0.5, 1.0]),
         }
     }
 }
@@ -55,11 +67,17 @@ struct View {
 }
 
 impl View {
-    fn new(truth: &Ontology, classes: &[ClassId], prefix: &'static str, style: &Style, random: &mut Random) -> Self {
+    fn new(truth: &Ontology, prefix: &'static str, style: &Style, random: &mut Random) -> Self {
         let (mut standing_for, mut is_listed) = (vec![None; truth.classes().len()], vec![false; truth.classes().len()]);
         let mut names = std::collections::BTreeMap::new();
-        for &class in classes {
-            let keeps = if truth[class].children.is_empty() { style.keeps_leaf } else { style.keeps_inner };
+        let mut classes: Vec<_> = truth.ids().collect();
+        classes.shuffle(random);
+        for class in classes {
+            let keeps = match &truth[class] {
+                class if class.children.is_empty() => style.keeps_leaf,
+                class if class.parents.is_empty() => style.keeps_root,
+                _ => style.keeps_inner,
+            };
             if standing_for[class].is_some() || !random.random_bool(keeps) {
                 continue;
             }
@@ -73,6 +91,7 @@ impl View {
                         (standing_for[sibling], is_listed[sibling], is_listed[class]) = (Some(class), true, true);
                         list(&[name, any_name(&truth[sibling], random)], random)
                     }
+                    None if random.random_bool(style.paraphrases) => paraphrased(name, truth, class, random),
                     None => reworded(name, random),
                 };
             names.insert(class, name);
@@ -81,12 +100,17 @@ impl View {
         let mut builder = OntologyBuilder::default();
         let inner: Vec<_> = names.keys().copied().filter(|&class| !truth[class].children.is_empty()).collect();
         for (&class, name) in &names {
-            let parent = view.home(truth, class).filter(|_| !random.random_bool(style.flattens));
+            let mut above = truth
+                .ancestors(class)
+                .filter_map(|ancestor| view.standing_for[ancestor])
+                .filter(|&above| above != class);
+            let parent = if random.random_bool(style.regroups) { above.last() } else { above.next() };
+            let parent = parent.filter(|_| !random.random_bool(style.flattens));
             let short =
                 parent.filter(|_| random.random_bool(style.elides)).and_then(|parent| elided(name, &names[&parent]));
-            let is_refiled = short.is_none() && truth[class].children.is_empty() && random.random_bool(style.refiles);
+            let is_misfiled = short.is_none() && truth[class].children.is_empty() && random.random_bool(style.misfiles);
             let parent =
-                parent.and_then(|parent| if is_refiled { inner.choose(random).copied() } else { Some(parent) });
+                parent.and_then(|parent| if is_misfiled { inner.choose(random).copied() } else { Some(parent) });
             let synonym = (!view.is_listed[class] && random.random_bool(style.adds_synonym))
                 .then(|| any_name(&truth[class], random));
             let names = [Some(short.as_deref().unwrap_or(name)), synonym].into_iter().flatten();
@@ -103,65 +127,87 @@ impl View {
         format!("urn:{}:{class}", self.prefix)
     }
 
-    /// The nearest class of this side above a class of the source ontology.
-    fn home(&self, truth: &Ontology, class: ClassId) -> Option<ClassId> {
-        truth.ancestors(class).find_map(|ancestor| self.standing_for[ancestor]).filter(|&home| home != class)
-    }
-
-    /// The reference's cells for the classes of this side: an equal, else the nearest broader
-    /// class, any whole and, at the given rate, a sibling.
-    fn cells(
-        &self,
-        other: &Self,
-        truth: &Ontology,
-        siblings: f64,
-        random: &mut Random,
-    ) -> Vec<(String, String, Relation)> {
+    /// The reference's cells for the classes of this side: any equal and every broader class; and for those
+    /// without a counterpart, any whole and, at the given rate, a sibling.
+    fn cells(&self, other: &Self, truth: &Ontology, siblings: f64, random: &mut Random) -> Vec<Correspondence> {
         let mut cells = Vec::new();
         for class in truth.ids().filter(|&class| self.standing_for[class] == Some(class)) {
-            let mut add = |partner: Option<ClassId>, relation| {
-                cells.extend(partner.map(|partner| (self.iri(class), other.iri(partner), relation)))
-            };
-            if let Some(same) = other.standing_for[class].filter(|_| !self.is_listed[class]) {
-                add(Some(same), if other.is_listed[class] { Relation::Narrower } else { Relation::Equal });
+            let mut add =
+                |partner: Option<ClassId>, relation, confidence| {
+                    cells.extend(partner.map(|partner| {
+                        Correspondence::new(&self.iri(class), &other.iri(partner), relation, confidence)
+                    }));
+                };
+            let same = other.standing_for[class].filter(|_| !self.is_listed[class]);
+            let broader =
+                same.into_iter().chain(truth.ancestors(class).filter_map(|ancestor| other.standing_for[ancestor]));
+            for (rank, partner) in broader.enumerate() {
+                let relation =
+                    if Some(partner) == same && !other.is_listed[class] { Relation::Equal } else { Relation::Narrower };
+                add(Some(partner), relation, if rank == 0 { 1.0 } else { FARTHER });
+            }
+            if same.is_some() {
                 continue;
             }
-            add(other.home(truth, class), Relation::Narrower);
             let is_plain = |&partner: &ClassId| {
-                other.standing_for[partner] == Some(partner) && !other.is_listed[partner] && !self.is_listed[class]
+                other.standing_for[partner] == Some(partner)
+                    && partner != class
+                    && !other.is_listed[partner]
+                    && !self.is_listed[class]
             };
-            add(truth[class].wholes.iter().copied().find(is_plain), Relation::PartOf);
+            add(truth[class].wholes.iter().copied().find(is_plain), Relation::PartOf, 1.0);
             let sibling =
                 truth[class].parents.first().and_then(|&parent| truth[parent].children.iter().copied().find(is_plain));
-            add(sibling.filter(|_| random.random_bool(siblings)), Relation::Cohyponym);
+            add(sibling.filter(|_| random.random_bool(siblings)), Relation::Cohyponym, 1.0);
         }
         cells
     }
 }
 
-/// Two ontologies and their complete reference, if `truth` has enough for that.
-pub fn generate(truth: &Ontology, random: &mut Random) -> Option<([Ontology; 2], Alignment)> {
-    let mut roots: Vec<_> = truth.ids().filter(|&class| truth[class].parents.is_empty()).collect();
+/// Some whole branches of an ontology, with about `size` classes in all.
+fn some_branches(ontology: &Ontology, size: usize, random: &mut Random) -> Ontology {
+    let mut roots: Vec<_> = ontology.ids().filter(|&class| ontology[class].parents.is_empty()).collect();
     roots.shuffle(random);
-    let mut classes: Vec<_> = roots
-        .into_iter()
-        .flat_map(|root| [root].into_iter().chain(truth.descendants(root)))
-        .take(CLASSES_PER_TASK)
-        .collect();
-    classes.sort_unstable();
-    classes.dedup();
-    classes.shuffle(random);
+    let branches = roots.into_iter().flat_map(|root| [root].into_iter().chain(ontology.descendants(root)));
+    let chosen: FxHashSet<_> = branches.take(size).collect();
+    ontology.subset(|class| chosen.contains(&class))
+}
+
+/// The same classes twice over, under two facets, as a shop has them for two kinds of customer.
+fn faceted(ontology: &Ontology, facets: [&str; 2]) -> Ontology {
+    let mut builder = OntologyBuilder::default();
+    for (copy, facet) in facets.into_iter().enumerate() {
+        let iri = |class: &str| format!("{copy}/{class}");
+        builder.class(&iri(""), [Name::new(facet, 1.0)]);
+        for class in ontology.classes() {
+            builder.class(&iri(&class.iri), class.names.iter().cloned());
+            class.links().for_each(|(link, other)| builder.link(&iri(&class.iri), link, &iri(&ontology[other].iri)));
+            if class.parents.is_empty() {
+                builder.link(&iri(&class.iri), Link::Parent, &iri(""));
+            }
+        }
+    }
+    builder.build()
+}
+
+/// Two ontologies and their complete reference, if the held-out classes are enough for that.
+pub fn generate(held_out: &Ontology, random: &mut Random) -> Option<([Ontology; 2], Alignment)> {
+    let facets = [held_out.classes().choose(random)?.name(), held_out.classes().choose(random)?.name()];
+    let has_facets = random.random_bool(0.2);
+    let truth = &match has_facets {
+        true => faceted(&some_branches(held_out, CLASSES_PER_TASK / 2, random), facets),
+        false => some_branches(held_out, CLASSES_PER_TASK, random),
+    };
     let coarse_side = random.random_range(0..3);
-    let [source, target] = [(0, "source"), (1, "target")]
-        .map(|(side, prefix)| View::new(truth, &classes, prefix, &Style::draw(side == coarse_side, random), random));
-    let siblings = [0.0, 0.0, 0.05, 0.3][random.random_range(0..4)];
+    let [source, target] = [(0, "source"), (1, "target")].map(|(side, prefix)| {
+        let style = Style::draw(side == coarse_side, random);
+        // Without its parents, a class could not be told from its twin.
+        let style = if has_facets { Style { flattens: 0.0, regroups: 0.0, keeps_root: 1.0, ..style } } else { style };
+        View::new(truth, prefix, &style, random)
+    });
+    let siblings = [0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.03, 0.3][random.random_range(0..8)];
     let forward = source.cells(&target, truth, siblings, random);
-    let backward =
-        target.cells(&source, truth, siblings, random).into_iter().map(|(b, a, relation)| (a, b, relation.mirrored()));
-    let reference: Alignment = forward
-        .into_iter()
-        .chain(backward)
-        .map(|(a, b, relation)| Correspondence::new(&a, &b, relation, 1.0))
-        .collect();
+    let backward = target.cells(&source, truth, siblings, random).into_iter().map(Correspondence::mirrored);
+    let reference: Alignment = forward.into_iter().chain(backward).collect();
     (!reference.correspondences().is_empty()).then_some(([source.ontology, target.ontology], reference))
 }

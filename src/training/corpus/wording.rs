@@ -88,3 +88,28 @@ pub fn in_context(name: &str, ontology: &Ontology, class: ClassId, random: &mut 
     let context = any_name(&ontology[context.unwrap_or(parent)], random);
     format!("{name}{CONTEXT_MARK}{}", reworded(context, random))
 }
+
+/// A name as another author might put it: with a word more or less, another ending or another spelling.
+pub fn paraphrased(name: &str, ontology: &Ontology, class: ClassId, random: &mut Random) -> String {
+    let mut words: Vec<String> = name.split(' ').map(String::from).collect();
+    let place = random.random_range(0..words.len());
+    let is_long = words[place].len() > 5 && words[place].bytes().all(|byte| byte.is_ascii_lowercase());
+    let parent = ontology[class].parents.first().and_then(|&parent| content_words(ontology[parent].name()).pop());
+    match (random.random_range(0..4), parent) {
+        (0, _) if is_long => {
+            let stem = words[place].len() - random.random_range(1..=2);
+            words[place].replace_range(stem.., ["al", "ic", "ar", "ous", "eal", "ing"][random.random_range(0..6)]);
+        }
+        (1, _) if is_long => {
+            let letter = random.random_range(2..words[place].len());
+            words[place].remove(letter);
+        }
+        (2, _) if words.len() > 2 && place + 1 < words.len() => drop(words.remove(place)),
+        (_, Some(head)) if !name.contains(&singular(head)) => words.push(head.into()),
+        _ => words.rotate_right(1),
+    }
+    let text = words.join(" ");
+    // A shorter name may be another class's.
+    let is_taken = ontology.classes().iter().flat_map(|class| &class.names).any(|name| name.text == text);
+    if is_taken { name.into() } else { text }
+}

@@ -1,0 +1,105 @@
+"""What the benchmarks share: running relata and LogMap, and reading and writing alignments."""
+
+import argparse
+import json
+import os
+import subprocess
+import time
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any
+from xml.etree import ElementTree
+from xml.sax.saxutils import escape, quoteattr
+
+PROJECT = Path(__file__).resolve().parent.parent
+RELATA = os.environ.get("RELATA", PROJECT / "target/release/relata")
+RDF = "http://www.w3.org/1999/02/22-rdf-syntax-ns#"
+
+Pair = tuple[str, str]
+Cells = dict[Pair, str]
+
+
+def parser(description: str | None) -> argparse.ArgumentParser:
+    arguments = argparse.ArgumentParser(description=description)
+    arguments.add_argument("data", type=Path, help="the data folder; see docs/evaluation.md")
+    arguments.add_argument("--logmap", type=Path, help="LogMap's jar, with its libraries beside it")
+    return arguments
+
+
+def relata(*arguments: object) -> str:
+    command = [str(argument) for argument in (RELATA, "--quiet", *arguments)]
+    return subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True).stdout
+
+
+def cases(track: Path) -> list[Path]:
+    return sorted(reference.parent for reference in track.glob("*/reference.rdf"))
+
+
+def ontologies(case: Path) -> tuple[Path, Path]:
+    return case / "source.rdf", case / "target.rdf"
+
+
+def read(xml: str) -> Cells:
+    cells = {}
+    for cell in ElementTree.fromstring(xml).iterfind(".//{*}Cell"):
+        source, target = (cell.findall("{*}entity" + side)[0].attrib[f"{{{RDF}}}resource"] for side in "12")
+        cells[source, target] = cell.findtext("{*}relation", "=").strip()
+    return cells
+
+
+def reference(case: Path) -> Cells:
+    return read((case / "reference.rdf").read_text("utf-8"))
+
+
+def write(cells: Cells, path: Path) -> Path:
+    body = "".join(
+        f"<map><Cell><entity1 rdf:resource={quoteattr(source)}/><entity2 rdf:resource={quoteattr(target)}/>"
+        f"<relation>{escape(relation)}</relation></Cell></map>\n"
+        for (source, target), relation in cells.items()
+    )
+    path.write_text(f'<rdf:RDF xmlns:rdf="{RDF}"><Alignment>\n{body}</Alignment></rdf:RDF>', "utf-8")
+    return path
+
+
+def score(alignment: Path, case: Path) -> dict[str, Any]:
+    source, target = ontologies(case)
+    report = relata("evaluate", alignment, case / "reference.rdf", "--source", source, "--target", target, "--json")
+    return dict(json.loads(report))
+
+
+def measured(command: Sequence[object]) -> tuple[float, float]:
+    """The wall time in seconds and the peak memory in MB of a whole process."""
+    started = time.perf_counter()
+    process = subprocess.Popen([str(part) for part in command], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        raise subprocess.CalledProcessError(status, process.args)
+    return time.perf_counter() - started, usage.ru_maxrss / 1000
+
+
+def logmap(jar: Path, case: Path, work: Path) -> tuple[Path, tuple[float, float]]:
+    """LogMap's alignment and its cost. It gets no network, since it would call online services."""
+    java = ["unshare", "--net", "--map-root-user", "java", "--add-opens=java.base/java.lang=ALL-UNNAMED", "-jar", jar]
+    urls = [path.resolve().as_uri() for path in ontologies(case)]
+    cost = measured([*java, "MATCHER", *urls, f"{work}/", "false"])
+    # Its XML leaves `&` unescaped, so its table is read instead.
+    rows = (line.split("\t") for line in (work / "logmap2_mappings.tsv").read_text("utf-8").splitlines())
+    return write({(row[0], row[1]): row[2] for row in rows}, work / "logmap.rdf"), cost
+
+
+def figure(value: float) -> str:
+    return f"{value:.3f}".removeprefix("0")
+
+
+def with_mean(values: Sequence[float]) -> list[str]:
+    return [figure(value) for value in (*values, sum(values) / len(values))]
+
+
+def print_row(title: str, cells: Iterable[object]) -> None:
+    print("|", " | ".join(str(cell) for cell in (title, *cells)), "|", flush=True)
+
+
+def print_header(title: str, columns: Sequence[str]) -> None:
+    print()
+    print_row(title, columns)
+    print("|---" + "|--:" * len(columns) + "|")

@@ -1,0 +1,240 @@
+"""Rebuilds the tables of relation typing in docs/results.md."""
+
+import random
+import re
+import tempfile
+import time
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+from common import (
+    Cells,
+    Pair,
+    cases,
+    figure,
+    logmap,
+    ontologies,
+    parser,
+    print_header,
+    print_row,
+    read,
+    reference,
+    relata,
+    score,
+    with_mean,
+    write,
+)
+
+RELATIONS = ["=", "<", ">", "PartOf", "HasA", "Related"]
+# The paper's Table 3. A cell that a copy of the cases lacks counts as wrong.
+PAPER_SIZES = [339, 355, 762, 136, 169, 142, 83]
+PUBLISHED = {
+    "STROMA (published)": [0.761, 0.792, 0.854, 0.765, 0.716, 0.866, 0.807],
+    "TaSeR, released model (published)": [0.767, 0.828, 0.929, 0.154, 0.420, 0.268, 0.590],
+    "TaSeR, best single model (published)": [0.575, 0.797, 0.878, 0.779, 0.710, 0.817, 0.687],
+    "TaSeR, best model for each case (published)": [0.799, 0.845, 0.946, 0.779, 0.769, 0.866, 0.940],
+}
+PUBLISHED_CLOSURE = [0.754, 0.508, 0.234, 0.658, 0.776, 0.428, 0.512]
+PAPER_RECIPE_PAIRS = 60_000
+
+Typing = Callable[[Path], Cells]
+# How often each true label got each answer.
+Confusion = Counter[tuple[str, str]]
+
+
+def refine(case: Path, pairs: Iterable[Pair], *flags: object) -> Cells:
+    with tempfile.TemporaryDirectory() as folder:
+        blanked = write(dict.fromkeys(pairs, "="), Path(folder, "pairs.rdf"))
+        return read(relata("refine", *ontologies(case), blanked, *flags))
+
+
+def ours(*flags: object) -> Typing:
+    return lambda case: refine(case, reference(case), "--keep-all", *flags)
+
+
+def shape_alone(case: Path) -> Cells:
+    """Equal names or equal numbers of partners give `=`; else the class with more partners is broader."""
+    pairs = list(reference(case))
+    sources, targets = (Counter(side) for side in zip(*pairs, strict=True))
+
+    def relation(source: str, target: str) -> str:
+        first, second = (re.sub(r"[\W_]", "", re.split("[/#]", iri)[-1].lower()) for iri in (source, target))
+        if first == second or sources[source] == targets[target]:
+            return "="
+        return ">" if sources[source] > targets[target] else "<"
+
+    return {pair: relation(*pair) for pair in pairs}
+
+
+def commonest(case: Path) -> Cells:
+    cells = reference(case)
+    return dict.fromkeys(cells, Counter(cells.values()).most_common(1)[0][0])
+
+
+def confusion(typing: Typing, case: Path) -> Confusion:
+    answers = typing(case)
+    return Counter((relation, answers[pair]) for pair, relation in reference(case).items())
+
+
+def right(counts: Confusion) -> int:
+    return sum(count for (true, answer), count in counts.items() if true == answer)
+
+
+def f1(counts: Confusion, label: str) -> float:
+    return 2 * counts[label, label] / max(1, sum(count * labels.count(label) for labels, count in counts.items()))
+
+
+def micro_f1(matrices: list[Confusion]) -> list[float]:
+    return [right(counts) / size for counts, size in zip(matrices, PAPER_SIZES, strict=True)]
+
+
+def print_confusion(title: str, counts: Confusion, labels: list[str]) -> None:
+    print_header(title, [*(f"`{label}`" for label in labels), "F1"])
+    for true in labels:
+        print_row(f"`{true}`", [*(counts[true, answer] for answer in labels), figure(f1(counts, true))])
+
+
+def paper_recipe(data: Path, wordnet: Path, model: Path) -> Path:
+    """Trains the paper's WDS recipe on our base, unless the folder holds the result already."""
+    if not (model / "relata.json").exists() or (model / "checkpoint.safetensors").exists():
+        rdf = [f"{kind}={next((data / 'training' / kind).glob('*.ttl*'))}" for kind in ("dbpedia", "schemaorg")]
+        with tempfile.TemporaryDirectory() as corpus:
+            relata("corpus", f"wordnet={wordnet}", *rdf, "--preset=paper", "--pairs", PAPER_RECIPE_PAIRS, "-o", corpus)
+            relata("train", corpus, "-o", model)
+    return model
+
+
+def typing_table(stroma: list[Path], columns: list[str], paper_model: Path) -> None:
+    paper = ("--isolated", "--model", paper_model)
+    rows = {
+        "relata": ours(),
+        "relata, `test-case`": ours("--fine-tune=test-case"),
+        "relata, `test-case+`": ours("--fine-tune=test-case+"),
+        "relata, isolated": ours("--isolated"),
+        "relata, isolated, `test-case+`": ours("--isolated", "--fine-tune=test-case+"),
+        "paper's recipe on our base, isolated": ours(*paper),
+        "paper's recipe, isolated, `test-case+`": ours(*paper, "--fine-tune=test-case+"),
+        "shape alone": shape_alone,
+        "commonest relation": commonest,
+    }
+    print_header("Micro F1", [*columns, "macro F1", "slowest case"])
+    pooled = {}
+    for title, typing in rows.items():
+        matrices, seconds = [], []
+        for case in stroma:
+            started = time.perf_counter()
+            matrices.append(confusion(typing, case))
+            seconds.append(time.perf_counter() - started)
+        pooled[title] = sum(matrices, Confusion())
+        macro = sum(f1(pooled[title], relation) for relation in RELATIONS) / len(RELATIONS)
+        print_row(title, [*with_mean(micro_f1(matrices)), figure(macro), f"{max(seconds):.0f} s"])
+    for title, published in PUBLISHED.items():
+        print_row(title, [*with_mean(published), "", ""])
+    print_confusion("reference \\ relata", pooled["relata"], RELATIONS)
+
+
+def other_domains(data: Path) -> None:
+    typed = [case for case in cases(data / "tuning") if set(reference(case).values()) != {"="}]
+    print_header("Micro F1", [*(case.name.removeprefix("oaei2011-") for case in typed), "mean"])
+    for title, typing in {"relata": ours(), "relata, isolated": ours("--isolated"), "shape alone": shape_alone}.items():
+        matrices = [confusion(typing, case) for case in typed]
+        print_row(title, with_mean([right(counts) / counts.total() for counts in matrices]))
+
+
+def random_pairings(case: Path) -> set[Pair]:
+    """As many pairings of the reference's classes as it has cells, none implied by it."""
+    import pyoxigraph
+
+    cells = reference(case)
+    above = defaultdict(set)
+    for path in ontologies(case):
+        for quad in pyoxigraph.parse(path=path, format=pyoxigraph.RdfFormat.RDF_XML, lenient=True):
+            if quad.predicate.value.endswith("#subClassOf"):
+                above[str(quad.subject).strip("<>")].add(str(quad.object).strip("<>"))
+    for (source, target), relation in cells.items():
+        if relation in ("=", "<"):
+            above[source].add(target)
+        if relation in ("=", ">"):
+            above[target].add(source)
+
+    def reached(start: str) -> set[str]:
+        found, frontier = set[str](), {start}
+        while frontier:
+            found |= frontier
+            frontier = {upper for lower in frontier for upper in above[lower]} - found
+        return found
+
+    sources, targets = (sorted(set(side)) for side in zip(*cells, strict=True))
+    uppers = {iri: reached(iri) for iri in sources + targets}
+    free = [
+        (a, b) for a in sources for b in targets if (a, b) not in cells and b not in uppers[a] and a not in uppers[b]
+    ]
+    return set(random.Random(1).sample(free, len(cells)))
+
+
+def filtering(stroma: list[Path]) -> tuple[list[float], list[float]]:
+    """The shares of random pairs that are dropped or called `Related`, and of true pairs that are kept."""
+    dropped, kept = [], []
+    for case in stroma:
+        true, wrong = set(reference(case)), random_pairings(case)
+        answers = refine(case, sorted(true | wrong))
+        dropped.append(sum(answers.get(pair, "Related") == "Related" for pair in wrong) / len(wrong))
+        kept.append(len(true & answers.keys()) / len(true))
+    return dropped, kept
+
+
+def pipeline(stroma: list[Path], jar: Path) -> list[float]:
+    """The paper's Table 6: LogMap's pairs, retyped and scored by closure."""
+    scores = []
+    for case in stroma:
+        with tempfile.TemporaryDirectory() as folder:
+            found, _ = logmap(jar, case, Path(folder))
+            relata("refine", *ontologies(case), found, "-o", found)
+            scores.append(score(found, case)["closure"]["f1"])
+    return scores
+
+
+def held_out_wordnet(wordnet: Path) -> None:
+    """The typer alone, on the branches that `relata corpus` keeps out of training by default."""
+    with tempfile.TemporaryDirectory() as folder:
+        relata("corpus", f"wordnet={wordnet}", "--pairs=300000", "-o", folder)
+        examples = [line.split("\t") for line in Path(folder, "validation.tsv").read_text("utf-8").splitlines()]
+        pairs = Path(folder, "pairs.tsv")
+        pairs.write_text("".join(f"{first}\t{second}\n" for first, second, _ in examples), "utf-8")
+        fast, exact = (
+            [line.split("\t")[2:] for line in relata("classify", "--pairs", pairs, "--precision", kind).splitlines()]
+            for kind in ("int8", "f32")
+        )
+    judged = [(example[2], answer, float(chance)) for example, (answer, chance) in zip(examples, fast, strict=True)]
+    print_confusion("WordNet \\ typer", Counter((true, answer) for true, answer, _ in judged), [*RELATIONS, "none"])
+    print_header("Confidence", ["pairs", "mean confidence", "share right"])
+    for low, high in ((0, 0.5), (0.5, 0.7), (0.7, 0.9), (0.9, 1)):
+        band = [(chance, true == answer) for true, answer, chance in judged if low < chance <= high]
+        print_row(f"{low} to {high}", [len(band), *(figure(sum(part) / len(band)) for part in zip(*band, strict=True))])
+    agreement = sum(a[0] == b[0] for a, b in zip(fast, exact, strict=True)) / len(fast)
+    print(f"\nint8 and f32 give the same label for {agreement:.1%} of these {len(fast)} pairs.")
+
+
+def main() -> None:
+    arguments = parser(__doc__)
+    arguments.add_argument("--wordnet", type=Path, default=Path("/usr/share/wordnet"))
+    arguments.add_argument("--paper-model", type=Path, default=Path("target/paper-model"), help="trained if absent")
+    options = arguments.parse_args()
+    stroma = cases(options.data / "stroma")
+    columns = [*(case.name[:2].upper() for case in stroma), "mean"]
+
+    typing_table(stroma, columns, paper_recipe(options.data, options.wordnet, options.paper_model))
+    other_domains(options.data)
+    print_header("", columns)
+    for title, shares in zip(("random pairs dropped or `Related`", "true pairs kept"), filtering(stroma), strict=True):
+        print_row(title, with_mean(shares))
+    if options.logmap:
+        print_header("Closure F1", columns)
+        print_row("LogMap, then `relata refine`", with_mean(pipeline(stroma, options.logmap)))
+        print_row("LogMap, then TaSeR (published)", with_mean(PUBLISHED_CLOSURE))
+    held_out_wordnet(options.wordnet)
+
+
+if __name__ == "__main__":
+    main()

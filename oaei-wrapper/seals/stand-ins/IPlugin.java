@@ -1,0 +1,3 @@
+package eu.sealsproject.platform.res.tool.api;
+
+public interface IPlugin {}

@@ -1,0 +1,7 @@
+package eu.sealsproject.platform.res.tool.api;
+
+public interface IToolBridge extends IPlugin {
+    boolean canExecute();
+
+    ToolType getType();
+}

@@ -1,0 +1,5 @@
+package eu.sealsproject.platform.res.tool.api;
+
+public enum ToolType {
+    OntologyMatchingTool
+}

@@ -1,0 +1,58 @@
+//! A matching request as MELT makes it, over HTTP or on the command line.
+
+mod input;
+mod parameters;
+
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+pub use input::{Input, file_url};
+
+use crate::Result;
+use crate::alignment::Alignment;
+use crate::matching::RelationKind;
+use crate::ontology::Ontology;
+
+/// The inputs of one match.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Request {
+    /// An ontology.
+    pub source: Input,
+    /// The other ontology.
+    pub target: Input,
+    /// Trusted pairs.
+    pub input_alignment: Option<Input>,
+    /// MELT's parameters, in JSON or YAML.
+    pub parameters: Option<Input>,
+}
+
+/// A request whose inputs have been read.
+pub struct Inputs {
+    /// The source and the target.
+    pub ontologies: [Ontology; 2],
+    /// The input alignment, or an empty one.
+    pub trusted: Alignment,
+    /// The relations to look for, as far as the parameters allow.
+    pub kinds: Vec<RelationKind>,
+}
+
+impl Request {
+    /// Reads the inputs. Downloads go to `folder`, each of `limit` bytes at most.
+    pub fn read(&self, kinds: &[RelationKind], folder: &Path, limit: u64) -> Result<Inputs> {
+        let local = |input: &Input, name| input.to_local(&folder.join(name), limit);
+        let ontologies = Ontology::from_paths(&local(&self.source, "source")?, &local(&self.target, "target")?)?;
+        let trusted = self.input_alignment.as_ref().map(|input| Alignment::from_path(local(input, "inputAlignment")?));
+        let wants_classes = self.parameters.as_ref().is_none_or(|input| {
+            local(input, "parameters").and_then(|path| parameters::wants_classes(&path)).unwrap_or_else(|error| {
+                log::warn!("the parameters are ignored: {error}");
+                true
+            })
+        });
+        Ok(Inputs {
+            ontologies,
+            trusted: trusted.transpose()?.unwrap_or_default(),
+            kinds: if wants_classes { kinds.into() } else { Vec::new() },
+        })
+    }
+}

@@ -1,0 +1,54 @@
+use crate::support::Scratch;
+
+const EXAMPLES: [[&str; 3]; 8] = [
+    ["apple", "fruit", "<"],
+    ["Furniture", "OfficeChair", ">"],
+    ["sofa", "couch", "="],
+    ["finger", "hand", "PartOf"],
+    ["bicycle", "handlebar", "HasA"],
+    ["violin", "cello", "Related"],
+    ["volcano", "mortgage", "none"],
+    ["sofas", "sofas & chaises", "<"],
+];
+
+fn without_confidence(line: &str) -> &str {
+    let (rest, confidence) = line.rsplit_once('\t').unwrap();
+    assert!((0.0..=1.0).contains(&confidence.parse::<f32>().unwrap()));
+    rest
+}
+
+#[test]
+fn one_pair_is_typed() {
+    let printed = Scratch::new().succeed(&["classify", "apple", "fruit"]).stdout;
+    assert_eq!(without_confidence(printed.trim_end()), "apple\tfruit\t<");
+}
+
+#[test]
+fn every_label_can_be_had_a_line_for_a_line_in_either_precision() {
+    let scratch = Scratch::new();
+    // As Windows saves it.
+    scratch.write(
+        "pairs.tsv",
+        format!(
+            "\u{feff}{}\r\n",
+            String::from_iter(EXAMPLES.map(|[first, second, _]| format!("{first}\t{second}\r\n")))
+        ),
+    );
+    for precision in ["int8", "f32"] {
+        let printed = scratch.succeed(&["classify", "--pairs", "pairs.tsv", "--precision", precision]).stdout;
+        assert_eq!(
+            printed.lines().map(without_confidence).collect::<Vec<_>>(),
+            EXAMPLES.map(|example| example.join("\t"))
+        );
+    }
+}
+
+#[test]
+fn a_line_without_two_names_is_named() {
+    let scratch = Scratch::new();
+    scratch.write("pairs.tsv", "apple\tfruit\napple,fruit\n");
+    assert_eq!(
+        scratch.run(&["classify", "--pairs", "pairs.tsv"]).error(),
+        "error: pairs.tsv:2: expected 2 fields separated by tabs, found 1"
+    );
+}

@@ -1,0 +1,110 @@
+use oxrdfio::{JsonLdProfileSet, RdfFormat, RdfParser, RdfSerializer};
+
+use crate::support::{Scratch, alignment_xml, case, statements};
+
+#[test]
+fn a_fine_taxonomy_finds_its_equals_and_homes_in_a_coarse_one() {
+    let [source, target, _] = case("instruments");
+    let alignment = Scratch::new().alignment(&["match", &source, &target]);
+    let found = statements(&alignment);
+    for expected in
+        ["Guitars = Guitar", "BassGuitars < Guitar", "Violins < StringInstrument", "Cymbals < PercussionInstrument"]
+    {
+        assert!(found.contains(expected), "{expected} is not in {found:#?}");
+    }
+    assert!(alignment.correspondences().iter().all(|cell| (0.0..=1.0).contains(&cell.confidence)));
+}
+
+#[test]
+fn synonyms_match_and_implied_pairs_are_left_out_where_both_sides_are_alike() {
+    let [source, target, _] = case("transport");
+    let found = statements(&Scratch::new().alignment(&["match", &source, &target]));
+    for expected in ["Automobile = Cars", "Truck = Lorries", "RailwayStation = TrainStations", "Helicopter < Aircraft"]
+    {
+        assert!(found.contains(expected), "{expected} is not in {found:#?}");
+    }
+    assert!(!found.contains("Driver > BusDrivers"));
+}
+
+#[test]
+fn relations_limits_what_is_looked_for() {
+    let [source, target, _] = case("transport");
+    for (kinds, symbols) in [
+        ("equivalence", &["="][..]),
+        ("subsumption", &["<", ">"]),
+        ("part-of,cohyponym", &["PartOf", "HasA", "Related"]),
+    ] {
+        let alignment = Scratch::new().alignment(&["match", &source, &target, "--relations", kinds]);
+        assert!(!alignment.correspondences().is_empty(), "{kinds}");
+        assert!(alignment.correspondences().iter().all(|cell| symbols.contains(&cell.predicate.symbol())), "{kinds}");
+    }
+}
+
+#[test]
+fn syntax_order_and_threads_do_not_change_a_byte() {
+    let (scratch, [source, target, _]) = (Scratch::new(), case("transport"));
+    let expected = scratch.succeed(&["match", &source, &target]).stdout;
+    let parser = RdfParser::from_format(RdfFormat::RdfXml).for_reader(std::fs::File::open(&source).unwrap());
+    let quads: Vec<_> = parser.map(Result::unwrap).collect();
+    let json_ld = RdfFormat::JsonLd { profile: JsonLdProfileSet::empty() };
+    for (format, threads) in [(RdfFormat::Turtle, "1"), (RdfFormat::NTriples, "3"), (json_ld, "8")] {
+        let mut writer = RdfSerializer::from_format(format).for_writer(Vec::new());
+        quads.iter().rev().for_each(|quad| writer.serialize_quad(quad).unwrap());
+        scratch.write("other.rdf", writer.finish().unwrap());
+        assert_eq!(
+            scratch.succeed(&["match", "other.rdf", &target, "--threads", threads]).stdout,
+            expected,
+            "{format}"
+        );
+    }
+}
+
+#[test]
+fn iris_come_back_exactly_as_read() {
+    let scratch = Scratch::new();
+    let iri = "http://example.org/Kids'_Sofas,_Chairs_&_Möbel%20[1]";
+    let class = format!(r#"<owl:Class rdf:about="{}"/>"#, iri.replace('&', "&amp;"));
+    let namespaces =
+        r#"xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#" xmlns:owl="http://www.w3.org/2002/07/owl#""#;
+    scratch.write("a.rdf", format!("<rdf:RDF {namespaces}>{class}</rdf:RDF>"));
+    let alignment = scratch.alignment(&["match", "a.rdf", "a.rdf"]);
+    let cells: Vec<_> =
+        alignment.correspondences().iter().map(|cell| [&cell.source, cell.predicate.symbol(), &cell.target]).collect();
+    assert_eq!(cells, [[iri, "=", iri]]);
+}
+
+#[test]
+fn no_matches_give_a_valid_empty_alignment_and_the_reason() {
+    let scratch = Scratch::new();
+    scratch.turtle("a.rdf", ":Volcano a owl:Class .");
+    scratch.turtle("b.rdf", ":Mortgage a owl:Class .");
+    scratch.turtle("facts.rdf", ":ada :knows :charles .");
+    for (target, reason) in
+        [("b.rdf", "no pair of classes is likely enough"), ("facts.rdf", "facts.rdf has no classes")]
+    {
+        assert!(scratch.succeed(&["match", "a.rdf", target, "-o", "out.rdf"]).stderr.contains(reason));
+        assert!(relata::alignment::Alignment::from_path(scratch.path("out.rdf")).unwrap().correspondences().is_empty());
+    }
+}
+
+#[test]
+fn trusted_pairs_stay_and_take_their_classes() {
+    let (scratch, [source, target, _]) = (Scratch::new(), case("transport"));
+    let [truck, cars] = ["source#Truck", "target#Cars"].map(|name| format!("http://example.org/transport/{name}"));
+    scratch.write("trusted.rdf", alignment_xml(&[(&truck, "=", &cars), ("hasWheel", "~", "wheels")]));
+    let found = statements(&scratch.alignment(&["match", &source, &target, "--input-alignment", "trusted.rdf"]));
+    let has = |statement| found.contains(statement);
+    assert!(has("Truck = Cars") && has("hasWheel ~ wheels") && has("Airport = Airports"), "{found:#?}");
+    assert!(!has("Truck = Lorries") && !has("Automobile = Cars"), "{found:#?}");
+}
+
+#[test]
+fn a_cycle_in_the_hierarchy_is_matched_like_any_other() {
+    let scratch = Scratch::new();
+    scratch.turtle(
+        "a.rdf",
+        ":Oak rdfs:subClassOf :Tree . :Tree rdfs:subClassOf :Plant, :Tree . :Plant rdfs:subClassOf :Oak .",
+    );
+    let found = statements(&scratch.alignment(&["match", "a.rdf", "a.rdf"]));
+    assert_eq!(Vec::from_iter(found), ["Oak = Oak", "Plant = Plant", "Tree = Tree"]);
+}
