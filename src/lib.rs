@@ -11,7 +11,7 @@ pub mod oaei;
 pub mod ontology;
 pub mod server;
 pub mod training;
-mod wordnet;
+pub mod wordnet;
 mod xml;
 
 pub use error::{Error, Result};

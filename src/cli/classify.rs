@@ -41,7 +41,7 @@ impl Classify {
             None => vec![checked([&self.names[0], &self.names[1]]).map_err(anyhow::Error::msg)?],
         };
         let names: Vec<_> = pairs.iter().map(|(first, second)| (normalize(first), normalize(second))).collect();
-        let answers = Typer::new(&self.model.load()?, self.model.precision)?.classify(&names)?;
+        let answers = Typer::new(&self.model.load()?, &self.model.engine.start()?)?.classify(&names)?;
         let lines = pairs.iter().zip(answers).map(|((first, second), answer)| {
             let (label, confidence) = answer.best();
             format!("{first}\t{second}\t{}\t{confidence:.3}\n", label_symbol(label))

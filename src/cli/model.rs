@@ -28,6 +28,9 @@ pub enum Model {
         #[arg(short, long, value_name = "DIR")]
         output: PathBuf,
     },
+    /// Rebuild the extract of WordNet that is built into the program
+    #[command(hide = true)]
+    ExtractWordnet { dictionary: PathBuf, output: PathBuf },
     /// Fit the weights of the evidence for a typer, for use with --combiner
     Fit {
         /// A track with complete references, such as `relata corpus --tasks` writes
@@ -58,8 +61,11 @@ impl Model {
             Self::Fit { track, partial, output, model, seed } => {
                 output.check([])?;
                 let partial: Vec<_> = partial.iter().map(|track| Case::all_in(track)).collect::<Result<_, _>>()?;
-                let matcher = Matcher::new(&model.load()?, model.precision)?;
+                let matcher = Matcher::new(&model.load()?, &model.engine.start()?)?;
                 output.write(&fit_combiner(matcher, &Case::all_in(&track)?, &partial.concat(), seed)?.to_json()?)
+            }
+            Self::ExtractWordnet { dictionary, output } => {
+                Ok(relata::files::write_atomically(&output, &relata::wordnet::extract(&dictionary)?)?)
             }
             Self::List => {
                 let cached = model::cached_repositories()?.into_iter().map(|name| format!("{name}\tcached\n"));

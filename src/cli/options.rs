@@ -6,19 +6,34 @@ use clap::Args;
 use relata::Result;
 use relata::alignment::Alignment;
 use relata::matching::{Combiner, Matcher, RelationKind};
-use relata::model::{DEFAULT_MODEL, Model, Precision};
+use relata::model::{DEFAULT_MODEL, Device, Engine, Model, Precision};
 use relata::oaei::Inputs;
 use relata::ontology::Ontology;
 use relata::training::FineTuning;
+
+#[derive(Args)]
+pub struct EngineOptions {
+    /// Which processor to use
+    #[arg(long, env = "RELATA_DEVICE", value_enum, default_value_t)]
+    device: Device,
+    /// The number type of the large matrix products on the CPU
+    #[arg(long, env = "RELATA_PRECISION", value_enum, default_value_t)]
+    precision: Precision,
+}
+
+impl EngineOptions {
+    pub fn start(&self) -> Result<Engine> {
+        Engine::new(self.device, self.precision)
+    }
+}
 
 #[derive(Args)]
 pub struct ModelOptions {
     /// The typer: `default`, a model folder, or a sequence classifier on the Hugging Face hub
     #[arg(long, env = "RELATA_MODEL", value_name = "NAME|DIR", default_value = DEFAULT_MODEL)]
     model: String,
-    /// The number type of the large matrix products
-    #[arg(long, env = "RELATA_PRECISION", value_enum, default_value_t)]
-    pub precision: Precision,
+    #[command(flatten)]
+    pub engine: EngineOptions,
 }
 
 impl ModelOptions {
@@ -49,16 +64,16 @@ pub struct MatcherOptions {
 /// Gives each task its matcher.
 pub enum Matchers {
     Shared(Box<Matcher>),
-    FineTuned(FineTuning, Box<Model>, Precision, Combiner),
+    FineTuned(FineTuning, Box<Model>, Engine, Combiner),
 }
 
 impl MatcherOptions {
     pub fn load(&self) -> Result<Matchers> {
         let combiner = self.combiner.as_deref().map_or_else(Combiner::built_in, Combiner::from_path)?;
-        let (model, precision) = (self.model.load()?, self.model.precision);
+        let (engine, model) = (self.model.engine.start()?, self.model.load()?);
         Ok(match self.fine_tune {
-            None => Matchers::Shared(Matcher::new(&model, precision)?.with_combiner(combiner).into()),
-            Some(mode) => Matchers::FineTuned(mode, model.into(), precision, combiner),
+            None => Matchers::Shared(Matcher::new(&model, &engine)?.with_combiner(combiner).into()),
+            Some(mode) => Matchers::FineTuned(mode, model.into(), engine, combiner),
         })
     }
 }
@@ -71,9 +86,9 @@ impl Matchers {
     pub fn with<T>(&self, ontologies: [&Ontology; 2], work: impl FnOnce(&Matcher) -> Result<T>) -> Result<T> {
         match self {
             Self::Shared(matcher) => work(matcher),
-            Self::FineTuned(mode, model, precision, combiner) => {
-                let model = mode.apply(model, ontologies, *precision)?;
-                work(&Matcher::new(&model, *precision)?.with_combiner(combiner.clone()))
+            Self::FineTuned(mode, model, engine, combiner) => {
+                let model = mode.apply(model, ontologies, engine)?;
+                work(&Matcher::new(&model, engine)?.with_combiner(combiner.clone()))
             }
         }
     }

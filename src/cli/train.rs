@@ -2,9 +2,11 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use relata::model::{BASE_MODEL, Loss, Model, Precision};
+use relata::model::{BASE_MODEL, Loss, Model};
 use relata::training::corpus::Corpus;
 use relata::training::{Hyperparameters, Job, Method, Plan, Setup};
+
+use super::options::EngineOptions;
 
 /// Train a typer, for use with --model
 ///
@@ -43,9 +45,8 @@ pub struct Train {
     /// Search the hyperparameters by population-based training, with this many members (the paper has 10)
     #[arg(long, value_name = "MEMBERS", conflicts_with_all = ["epochs", "learning_rate", "batch_size"])]
     tune: Option<usize>,
-    /// The number type of the products with frozen weights
-    #[arg(long, value_enum, default_value_t)]
-    precision: Precision,
+    #[command(flatten)]
+    engine: EngineOptions,
     /// Seconds between checkpoints
     #[arg(long, value_name = "SECONDS", default_value_t = 60)]
     checkpoint_every: u64,
@@ -75,7 +76,7 @@ impl Train {
             setup: Setup {
                 method,
                 loss: self.loss.unwrap_or(corpus.preset.loss()),
-                precision: self.precision,
+                engine: self.engine.start()?,
                 seed: self.seed,
             },
             plan: self.tune.map_or(Plan::Fixed(fixed), |members| Plan::Tuned { members }),

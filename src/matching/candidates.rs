@@ -1,16 +1,43 @@
 //! The pairs worth a closer look. Their number grows with the classes, not with their product.
 
+use rustc_hash::FxHashMap;
+
 use super::lexical::Lexical;
 use super::task::{Pair, Profile, Task, pair_from};
 use super::terms::as_set;
 use crate::Result;
 use crate::model::{Embedding, nearest};
 use crate::ontology::ClassId;
+use crate::wordnet::Synset;
 
 const NEIGHBOURS: usize = 6;
 const GENERAL_NEIGHBOURS: usize = 4;
 /// How many of a class's nearest neighbours bring their parents along.
 const NEIGHBOURS_WITH_PARENTS: usize = 3;
+
+/// Free classes with the classes that WordNet makes their synonyms, hypernyms or wholes.
+fn by_wordnet(own: &[Profile], free: &[ClassId], other: &[Profile]) -> impl Iterator<Item = (ClassId, ClassId)> {
+    const LEAST_LIKELY_SENSE: f32 = 0.4;
+    const MOST_CLASSES_PER_SYNSET: usize = 4;
+    let likely = |entry: &&(Synset, f32)| entry.1 >= LEAST_LIKELY_SENSE;
+    let mut meaning = FxHashMap::<_, Vec<_>>::default();
+    for (class, profile) in other.iter().enumerate() {
+        profile
+            .senses
+            .meant
+            .entries()
+            .iter()
+            .filter(likely)
+            .for_each(|&(synset, _)| meaning.entry(synset).or_default().push(class));
+    }
+    meaning.retain(|_, classes| classes.len() <= MOST_CLASSES_PER_SYNSET);
+    free.iter().flat_map(move |&class| {
+        let senses = &own[class].senses;
+        let linked = [&senses.meant, &senses.above, &senses.wholes].into_iter().flat_map(|linked| linked.entries());
+        let partners = linked.filter(likely).filter_map(|(synset, _)| meaning.get(synset)).flatten();
+        partners.map(|&partner| (class, partner)).collect::<Vec<_>>()
+    })
+}
 
 pub fn candidates(task: &Task, lexical: &Lexical) -> Result<Vec<Pair>> {
     let mut pairs = lexical.pairs.clone();
@@ -27,6 +54,7 @@ pub fn candidates(task: &Task, lexical: &Lexical) -> Result<Vec<Pair>> {
                 found.iter().map(|found| found.iter().map(|&key| keys[key]).collect()).collect(),
             )
         };
+        pairs.extend(by_wordnet(own, &free, other).map(|(class, partner)| pair_from(side, class, partner)));
         let all: Vec<_> = (0..other.len()).collect();
         // A far ancestor is seldom among the nearest of all classes, so the general ones get a search of their own.
         let is_general = |&class: &ClassId| {

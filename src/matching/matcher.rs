@@ -10,8 +10,9 @@ use super::screening::screen;
 use super::task::{Pair, Task, locate};
 use crate::Result;
 use crate::alignment::{Alignment, Correspondence};
-use crate::model::{Embedder, Model, Precision, Probabilities, Typer};
+use crate::model::{Embedder, Engine, Model, Probabilities, Typer};
 use crate::ontology::Ontology;
+use crate::wordnet::WordNet;
 
 /// Finds and types correspondences. One matcher serves any number of tasks.
 pub struct Matcher {
@@ -22,8 +23,15 @@ pub struct Matcher {
 
 impl Matcher {
     /// A matcher with this typer and the built-in combiner.
-    pub fn new(model: &Model, precision: Precision) -> Result<Self> {
-        let (typer, embedder) = rayon::join(|| Typer::new(model, precision), || Embedder::new(model, precision));
+    pub fn new(model: &Model, engine: &Engine) -> Result<Self> {
+        let (typer, embedder) = rayon::join(
+            || Typer::new(model, engine),
+            || {
+                // Unpacked now, while the other core lays the typer out.
+                WordNet::built_in();
+                Embedder::new(model, engine)
+            },
+        );
         Ok(Self { typer: typer?, embedder: embedder?, combiner: Combiner::built_in()? })
     }
 

@@ -9,6 +9,7 @@ use crate::Result;
 use crate::alignment::{Correspondence, Relation};
 use crate::model::{CONTEXT_MARK, Embedder, Embedding};
 use crate::ontology::{ClassId, Ontology};
+use crate::wordnet::Senses;
 
 /// How many ancestors speak for a class.
 const PATH_LENGTH: usize = 4;
@@ -32,6 +33,8 @@ pub struct Profile {
     pub descendants: usize,
     /// The first class of the same ontology with the same preferred name, if there are several.
     pub namesake: Option<ClassId>,
+    /// What WordNet knows of the preferred name.
+    pub senses: Senses,
     pub meaning: Embedding,
     /// The meaning, drawn towards the ancestors'.
     pub path_meaning: Embedding,
@@ -150,6 +153,7 @@ impl<'a> Side<'a> {
                 path,
                 descendants: ontology.descendants(class).take(MOST_COUNTED_DESCENDANTS).count(),
                 namesake: Some(&namesakes[&preferred[class]]).filter(|all| all.len() > 1).map(|all| all[0]),
+                senses: Senses::default(),
                 meaning: Embedding::default(),
                 path_meaning: Embedding::default(),
             }
@@ -160,6 +164,7 @@ impl<'a> Side<'a> {
     fn set_meanings(&mut self, classes: &[ClassId], meanings: &mut impl Iterator<Item = Embedding>) {
         for (&class, meaning) in classes.iter().zip(meanings) {
             self.profiles[class].meaning = meaning;
+            self.profiles[class].senses = Senses::of(self.ontology[class].name());
         }
         for &class in classes {
             let profile = &self.profiles[class];

@@ -6,12 +6,13 @@ use super::checkpoint::Checkpoint;
 use super::encoder::Encoder;
 use super::kernels::{Packed, View, add_scaled, dot, with_slices};
 use super::tokens::{Batch, Tokenizer};
-use super::{BASE_MODEL, INPUTS_PER_BATCH, Model, Precision, cores};
+use super::{BASE_MODEL, Engine, Model, Precision, cores};
 use crate::Result;
 
 /// The base encoder as it was published: a sentence embedder with mean pooling.
 pub struct Embedder {
     encoder: Encoder,
+    batch_size: usize,
     tokenizer: Arc<Tokenizer>,
 }
 
@@ -42,14 +43,18 @@ impl Embedding {
 
 impl Embedder {
     /// Retrieval always uses [`BASE_MODEL`]; it is shared with the typer where that has the same base.
-    pub fn new(model: &Model, precision: Precision) -> Result<Self> {
+    pub fn new(model: &Model, engine: &Engine) -> Result<Self> {
         let base = if model.base.name == BASE_MODEL { model.base.clone() } else { Checkpoint::load(BASE_MODEL)? };
-        Ok(Self { encoder: Encoder::new(&base.config, &base.weights, precision)?, tokenizer: base.tokenizer })
+        Ok(Self {
+            encoder: Encoder::new(&base.config, &base.weights, engine)?,
+            batch_size: 2 * engine.pairs_per_batch(),
+            tokenizer: base.tokenizer,
+        })
     }
 
     pub fn embed<'a>(&self, texts: impl IntoIterator<Item = &'a str>) -> Result<Vec<Embedding>> {
         super::once_each(texts, |distinct| {
-            let batches: Vec<_> = distinct.chunks(2 * INPUTS_PER_BATCH).collect();
+            let batches: Vec<_> = distinct.chunks(self.batch_size).collect();
             Ok(cores::map(&batches, |texts| self.embed_batch(texts))?.concat())
         })
     }
@@ -57,7 +62,7 @@ impl Embedder {
     fn embed_batch(&self, texts: &[&str]) -> Result<Vec<Embedding>> {
         let tokens: Vec<_> = texts.iter().map(|text| self.tokenizer.single(text)).collect::<Result<_>>()?;
         let batch = Batch::from_iter(&tokens);
-        let hidden = self.encoder.forward(&batch, false)?;
+        let hidden = self.encoder.forward(&batch, false)?.to_device(&candle_core::Device::Cpu)?;
         let width = hidden.dim(1)?;
         Ok(with_slices([&hidden], |[hidden]| {
             let states = batch.sequences.iter().map(|rows| &hidden[rows.start * width..rows.end * width]);

@@ -1,18 +1,20 @@
 //! One transformer encoder (Devlin et al. 2019) for every family, for inference and for training.
 //! A weight is trained if it is a Candle variable.
 
-use candle_core::{Device, Result, Tensor, bail};
+use candle_core::{Result, Tensor, bail};
 use rayon::prelude::*;
 
 use super::adapter::{DOWN, UP};
 use super::checkpoint::Weights;
 use super::config::{Config, Family};
-use super::kernels::{AddNorm, Attention, Linear, Precision};
+use super::engine::{Engine, Linear};
+use super::kernels::{AddNorm, Attention};
 use super::tokens::Batch;
 use crate::alignment::LABELS;
 
 pub struct Encoder {
     config: Config,
+    engine: Engine,
     words: Tensor,
     positions: Tensor,
     segments: Option<Tensor>,
@@ -33,7 +35,7 @@ struct Layer {
 /// Hands out weights only in the expected shape, which the fused operations rely on.
 struct Loader<'a> {
     weights: &'a Weights,
-    precision: Precision,
+    engine: &'a Engine,
 }
 
 impl Loader<'_> {
@@ -46,7 +48,7 @@ impl Loader<'_> {
 
     fn shaped(&self, name: &str, shape: &[usize]) -> Result<Tensor> {
         match self.any(name)? {
-            tensor if tensor.dims() == shape => Ok(tensor.clone()),
+            tensor if tensor.dims() == shape => tensor.to_device(self.engine.device()),
             tensor => bail!("its {name} has the shape {:?}, not {shape:?}", tensor.dims()),
         }
     }
@@ -59,7 +61,7 @@ impl Loader<'_> {
         let weight = self.shaped(&format!("{name}.weight"), &[outputs, inputs])?;
         let bias = self.shaped(&format!("{name}.bias"), &[outputs])?;
         let factor = |suffix| self.weights.get(&format!("{name}.weight{suffix}"));
-        Linear::new(&weight, &bias, factor(DOWN).zip(factor(UP)), self.precision)
+        self.engine.linear(weight, bias, factor(DOWN).zip(factor(UP)))
     }
 
     fn layer(&self, index: usize, width: usize) -> Result<Layer> {
@@ -77,12 +79,13 @@ impl Loader<'_> {
 }
 
 impl Encoder {
-    pub fn new(config: &Config, weights: &Weights, precision: Precision) -> Result<Self> {
-        let loader = Loader { weights, precision };
+    pub fn new(config: &Config, weights: &Weights, engine: &Engine) -> Result<Self> {
+        let loader = Loader { weights, engine };
         let (words, hidden) = (loader.any("words")?.clone(), config.hidden_size);
         let width = if config.family == Family::Albert { words.dims2()?.1 } else { hidden };
         Ok(Self {
             config: config.clone(),
+            engine: engine.clone(),
             words: loader.table("words", width)?,
             positions: loader.table("positions", width)?,
             segments: (config.family != Family::DistilBert).then(|| loader.table("segments", width)).transpose()?,
@@ -105,12 +108,12 @@ impl Encoder {
             let first_only = first_only && index + 1 == depth;
             let attention =
                 Attention { sequences: batch.sequences.clone(), heads: self.config.num_attention_heads, first_only };
-            let attended = layer.mix.forward(&layer.qkv.forward(&x)?.apply_op1(attention)?)?;
+            let attended = layer.mix.forward(&self.engine.attention(attention, &layer.qkv.forward(&x)?)?)?;
             if first_only {
                 x = rows(&x, batch.sequences.iter().map(|rows| rows.start as u32))?;
             }
             x = self.add_norm(&attended, &x, &layer.attention_norm)?;
-            let expanded = layer.expand.forward(&x)?.apply_op1(self.config.hidden_act)?;
+            let expanded = self.engine.gelu(self.config.hidden_act, &layer.expand.forward(&x)?)?;
             x = self.add_norm(&layer.contract.forward(&expanded)?, &x, &layer.output_norm)?;
         }
         Ok(x)
@@ -130,12 +133,12 @@ impl Encoder {
     }
 
     fn add_norm(&self, x: &Tensor, residual: &Tensor, affine: &Tensor) -> Result<Tensor> {
-        x.apply_op3(residual, affine, AddNorm { epsilon: self.config.layer_norm_eps.unwrap_or(1e-12) })
+        self.engine.add_norm(AddNorm { epsilon: self.config.layer_norm_eps.unwrap_or(1e-12) }, x, residual, affine)
     }
 }
 
 fn rows(table: &Tensor, indices: impl Iterator<Item = u32>) -> Result<Tensor> {
-    table.index_select(&Tensor::from_iter(indices, &Device::Cpu)?, 0)
+    table.index_select(&Tensor::from_iter(indices, table.device())?, 0)
 }
 
 /// The encoder under a head with one output for each label.
@@ -146,11 +149,11 @@ pub struct Classifier {
 }
 
 impl Classifier {
-    pub fn new(config: &Config, weights: &Weights, precision: Precision) -> Result<Self> {
+    pub fn new(config: &Config, weights: &Weights, engine: &Engine) -> Result<Self> {
         // The head is too small for int8 to save time.
-        let head = Loader { weights, precision: Precision::F32 };
+        let head = Loader { weights, engine: &engine.exact() };
         Ok(Self {
-            encoder: Encoder::new(config, weights, precision)?,
+            encoder: Encoder::new(config, weights, engine)?,
             pooler: head.linear("head.pooler", config.hidden_size, config.hidden_size)?,
             output: head.linear("head.classifier", config.hidden_size, LABELS.len())?,
         })

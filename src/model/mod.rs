@@ -6,6 +6,7 @@ mod config;
 pub(crate) mod cores;
 mod embedder;
 pub(crate) mod encoder;
+mod engine;
 mod folder;
 mod hub;
 mod kernels;
@@ -19,6 +20,7 @@ use std::hash::Hash;
 use rustc_hash::FxHashMap;
 
 pub(crate) use embedder::{Embedder, Embedding, nearest};
+pub use engine::{Device, Engine};
 pub(crate) use folder::has_head;
 pub use folder::{BASE_MODEL, DEFAULT_MODEL, Loss, Model};
 pub use hub::cached_repositories;
@@ -27,9 +29,6 @@ pub(crate) use typer::CONTEXT_MARK;
 pub use typer::{Probabilities, Typer};
 
 use crate::Result;
-
-/// Few enough that a batch's activations stay in the core's cache.
-const INPUTS_PER_BATCH: usize = 16;
 
 /// Maps `inputs` in order, handing each distinct one to `run` only once.
 fn once_each<Input: Copy + Eq + Hash, Output: Clone>(

@@ -108,13 +108,14 @@ fn assert_same_states(
     let inputs = pairs.map(|(first, second)| model.base.tokenizer.pair(first, second).unwrap());
     let row = |numbers: &[u32]| Tensor::new(numbers, &Device::Cpu).unwrap().unsqueeze(0).unwrap();
     let expected = inputs.each_ref().map(|tokens| stock(&row(&tokens.ids), &row(&tokens.segments)).squeeze(0).unwrap());
-    let encoder = Encoder::new(&model.base.config, &model.base.weights, Precision::F32).unwrap();
     let batch = Batch::from_iter(&inputs);
-    assert!(
-        largest_difference(&encoder.forward(&batch, false).unwrap(), &Tensor::cat(&expected, 0).unwrap()) < tolerance
-    );
+    let all = Tensor::cat(&expected, 0).unwrap();
     let firsts = Tensor::stack(&expected.map(|states| states.get(0).unwrap()), 0).unwrap();
-    assert!(largest_difference(&encoder.forward(&batch, true).unwrap(), &firsts) < tolerance);
+    for engine in [Precision::F32.into(), Engine::plain_on_cpu()] {
+        let encoder = Encoder::new(&model.base.config, &model.base.weights, &engine).unwrap();
+        assert!(largest_difference(&encoder.forward(&batch, false).unwrap(), &all) < tolerance, "{engine:?}");
+        assert!(largest_difference(&encoder.forward(&batch, true).unwrap(), &firsts) < tolerance, "{engine:?}");
+    }
 }
 
 const PAIRS: [(&str, &str); 2] = [("a b c", "d"), ("e", "f g h a b")];
@@ -142,7 +143,7 @@ fn a_distilbert_classifier_equals_the_stock_one() {
     let linear =
         |name, outputs, x: Tensor| candle_nn::linear(HIDDEN, outputs, weights.pp(name)).unwrap().forward(&x).unwrap();
     let pooled = linear("pre_classifier", HIDDEN, states(&ids).get_on_dim(1, 0).unwrap()).relu().unwrap();
-    let logits = Typer::new(&model, Precision::F32).unwrap().logits(&[("a b", "c")]).unwrap();
+    let logits = Typer::new(&model, &Precision::F32.into()).unwrap().logits(&[("a b", "c")]).unwrap();
     assert!(
         largest_difference(&Tensor::new(&[logits[0]], &Device::Cpu).unwrap(), &linear("classifier", 7, pooled)) < 2e-3
     );
@@ -163,7 +164,7 @@ fn an_exported_model_gives_the_same_logits() {
         let (model, folder) = tiny_model(family);
         let exported = folder.path().join("exported");
         model.export(&exported).unwrap();
-        let logits = |model: &Model| Typer::new(model, Precision::F32).unwrap().logits(&PAIRS).unwrap();
+        let logits = |model: &Model| Typer::new(model, &Precision::F32.into()).unwrap().logits(&PAIRS).unwrap();
         assert_eq!(logits(&model), logits(&Model::load(exported.to_str().unwrap()).unwrap()), "{family}");
     }
 }
@@ -175,7 +176,7 @@ fn named_outputs_may_come_in_any_order() {
     config["id2label"] =
         LABELS.iter().rev().enumerate().map(|(id, &label)| (id.to_string(), label_symbol(label))).collect();
     std::fs::write(folder.path().join(CONFIG), config.to_string()).unwrap();
-    let logits = |model: &Model| Typer::new(model, Precision::F32).unwrap().logits(&PAIRS).unwrap()[0];
+    let logits = |model: &Model| Typer::new(model, &Precision::F32.into()).unwrap().logits(&PAIRS).unwrap()[0];
     let mut reversed = logits(&Model::load(folder.path().to_str().unwrap()).unwrap());
     reversed.reverse();
     assert_eq!(reversed, logits(&model));
@@ -189,7 +190,8 @@ fn weights_of_the_wrong_shape_are_an_error() {
         let mut weights = whole.clone();
         weights.insert(name.clone(), tensor.narrow(0, 0, 3).unwrap());
         write_tensors(&folder.path().join(WEIGHTS), &weights).unwrap();
-        let typer = Model::load(folder.path().to_str().unwrap()).and_then(|model| Typer::new(&model, Precision::Int8));
+        let typer =
+            Model::load(folder.path().to_str().unwrap()).and_then(|model| Typer::new(&model, &Precision::Int8.into()));
         assert!(typer.is_err(), "{name}");
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::encoder::Classifier;
 use super::tokens::{Batch, Tokenizer};
-use super::{INPUTS_PER_BATCH, Loss, Model, Precision, cores};
+use super::{Engine, Loss, Model, cores};
 use crate::Result;
 use crate::alignment::{LABELS, Label, Relation, label_index};
 
@@ -76,15 +76,17 @@ impl Index<Label> for Probabilities {
 pub struct Typer {
     classifier: Classifier,
     tokenizer: Arc<Tokenizer>,
+    batch_size: usize,
     loss: Loss,
     reads_context: bool,
 }
 
 impl Typer {
     /// Lays the model's weights out for inference.
-    pub fn new(model: &Model, precision: Precision) -> Result<Self> {
+    pub fn new(model: &Model, engine: &Engine) -> Result<Self> {
         Ok(Self {
-            classifier: Classifier::new(&model.base.config, &model.typer_weights()?, precision)?,
+            classifier: Classifier::new(&model.base.config, &model.typer_weights()?, engine)?,
+            batch_size: engine.pairs_per_batch(),
             tokenizer: model.base.tokenizer.clone(),
             loss: model.loss,
             reads_context: model.reads_context,
@@ -114,7 +116,7 @@ impl Typer {
 
     /// The model's raw outputs for pairs exactly as given.
     pub fn logits(&self, pairs: &[(&str, &str)]) -> Result<Vec<[f32; 7]>> {
-        let batches: Vec<_> = pairs.chunks(INPUTS_PER_BATCH).collect();
+        let batches: Vec<_> = pairs.chunks(self.batch_size).collect();
         let logits = cores::map(&batches, |pairs| {
             let tokens: Vec<_> =
                 pairs.iter().map(|(first, second)| self.tokenizer.pair(first, second)).collect::<Result<_>>()?;

@@ -52,7 +52,7 @@ impl Job<'_> {
                 folder.display()
             )));
         }
-        let trainer = Trainer::new(self.base, self.setup, training)?;
+        let trainer = Trainer::new(self.base, self.setup.clone(), training)?;
         let saved = checkpoint.load(trainer.size())?;
         if let Some((_, runs)) = &saved {
             log::info!("resuming from the checkpoint, after {} pairs", runs[0].seen);

@@ -10,7 +10,7 @@ use crate::model::adapter::{Adapter, DOWN, UP};
 use crate::model::checkpoint::Weights;
 use crate::model::encoder::Classifier;
 use crate::model::tokens::{Batch, Tokenizer};
-use crate::model::{Loss, Model, Precision, cores, has_head};
+use crate::model::{Engine, Loss, Model, cores, has_head};
 
 /// Bounds the memory of a step, whatever the size of the batch.
 const LARGEST_SHARD: usize = 32;
@@ -59,11 +59,12 @@ fn add_head(weights: &mut Weights, width: usize, random: &mut Random) -> Result<
 }
 
 impl Network {
-    pub fn new(model: &Model, method: Method, loss: Loss, precision: Precision, random: &mut Random) -> Result<Self> {
+    pub fn new(model: &Model, method: Method, loss: Loss, engine: &Engine, random: &mut Random) -> Result<Self> {
         let mut weights = model.weights()?;
         if !has_head(&weights) {
             add_head(&mut weights, model.base.config.hidden_size, random)?;
         }
+        let variable = |tensor: &Tensor| Var::from_tensor(&tensor.to_device(engine.device())?);
         let mut variables = Vec::new();
         for (name, tensor) in weights.iter().filter(|(name, _)| *name != "words") {
             let is_small = name.starts_with("head.") || name.ends_with(".norm") || name == "segments";
@@ -72,17 +73,18 @@ impl Network {
                     if name.ends_with(".weight") {
                         let (outputs, inputs) = tensor.dims2()?;
                         // With one factor at zero, training starts from the base model itself.
-                        variables
-                            .push((format!("{name}{DOWN}"), Var::from_tensor(&random_matrix(rank, inputs, random)?)?));
-                        variables
-                            .push((format!("{name}{UP}"), Var::zeros((outputs, rank), tensor.dtype(), &Device::Cpu)?));
+                        variables.push((format!("{name}{DOWN}"), variable(&random_matrix(rank, inputs, random)?)?));
+                        variables.push((
+                            format!("{name}{UP}"),
+                            Var::zeros((outputs, rank), tensor.dtype(), engine.device())?,
+                        ));
                     }
                 }
-                _ => variables.push((name.clone(), Var::from_tensor(tensor)?)),
+                _ => variables.push((name.clone(), variable(tensor)?)),
             }
         }
         weights.extend(variables.iter().map(|(name, variable)| (name.clone(), variable.as_tensor().clone())));
-        let classifier = Classifier::new(&model.base.config, &weights, precision)?;
+        let classifier = Classifier::new(&model.base.config, &weights, engine)?;
         Ok(Self { classifier, tokenizer: model.base.tokenizer.clone(), loss, variables })
     }
 
@@ -108,7 +110,10 @@ impl Network {
 
     pub fn set_parameters(&self, parameters: &[f32]) -> Result<()> {
         let adapter = self.to_adapter(parameters)?;
-        Ok(self.variables.iter().try_for_each(|(name, variable)| variable.set(&adapter.0[name]))?)
+        Ok(self
+            .variables
+            .iter()
+            .try_for_each(|(name, variable)| variable.set(&adapter.0[name].to_device(variable.device())?))?)
     }
 
     /// The summed loss, and the number of right answers.
@@ -119,7 +124,7 @@ impl Network {
             .collect::<Result<_>>()?;
         let logits = self.classifier.logits(&Batch::from_iter(&tokens))?;
         let one_hot = examples.iter().flat_map(|example| LABELS.map(|label| f32::from(label == example.label)));
-        let wanted = Tensor::from_iter(one_hot, &Device::Cpu)?.reshape(logits.shape())?;
+        let wanted = Tensor::from_iter(one_hot, logits.device())?.reshape(logits.shape())?;
         let losses = match self.loss {
             Loss::CrossEntropy => (candle_nn::ops::log_softmax(&logits, D::Minus1)? * wanted)?.neg()?,
             // The form that cannot overflow.

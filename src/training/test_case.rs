@@ -7,10 +7,11 @@ use super::corpus::{SourceKind, paper};
 use super::progress::Progress;
 use super::trainer::Trainer;
 use super::{Example, Hyperparameters, Method, Random, Setup};
+use crate::Result;
 use crate::alignment::Relation;
-use crate::model::{Model, Precision};
+use crate::model::{Engine, Model};
 use crate::ontology::Ontology;
-use crate::{Result, wordnet};
+use crate::wordnet::WordNet;
 
 /// Bounds the time that fine-tuning takes, however large the ontologies are.
 const MOST_SHOWN: usize = 6000;
@@ -28,7 +29,7 @@ pub enum FineTuning {
 }
 
 impl FineTuning {
-    fn examples(self, ontologies: [&Ontology; 2]) -> Result<Vec<Example>> {
+    fn examples(self, ontologies: [&Ontology; 2]) -> Vec<Example> {
         let random = &mut Random::seed_from_u64(SEED);
         let mut examples: Vec<_> =
             ontologies.iter().flat_map(|ontology| paper::asserted(ontology, SourceKind::Rdf)).collect();
@@ -38,26 +39,27 @@ impl FineTuning {
         examples.shuffle(random);
         examples.truncate(MOST_SHOWN);
         if self == Self::TestCasePlus {
-            let synsets = wordnet::synonyms()?;
+            let synsets = WordNet::built_in().synonyms();
             let synonyms = |_| {
                 let words = synsets.choose(random)?;
-                Some(Example::new(words.choose(random)?, words.choose(random)?, Some(Relation::Equal)))
+                Some(Example::new(*words.choose(random)?, *words.choose(random)?, Some(Relation::Equal)))
             };
             examples.extend((0..examples.len()).filter_map(synonyms));
         }
-        Ok(examples)
+        examples
     }
 
     /// A copy of the model that has learnt from the ontologies. Nothing is stored. If they are both
     /// flat, the copy is unchanged.
-    pub fn apply(self, model: &Model, ontologies: [&Ontology; 2], precision: Precision) -> Result<Model> {
-        let examples = self.examples(ontologies)?;
+    pub fn apply(self, model: &Model, ontologies: [&Ontology; 2], engine: &Engine) -> Result<Model> {
+        let examples = self.examples(ontologies);
         if examples.is_empty() {
             log::warn!("neither ontology links any of its classes, so there is nothing to fine-tune on");
             return Ok(model.clone());
         }
         let method = Method::Adapter { rank: 8 };
-        let trainer = Trainer::new(model, Setup { method, loss: model.loss, precision, seed: SEED }, &examples)?;
+        let trainer =
+            Trainer::new(model, Setup { method, loss: model.loss, engine: engine.clone(), seed: SEED }, &examples)?;
         let shown = (EPOCHS * examples.len()).min(MOST_SHOWN);
         let settings = Hyperparameters {
             learning_rate: 5e-4,

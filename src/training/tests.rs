@@ -9,7 +9,7 @@ use super::tuning::Tuner;
 use super::*;
 use crate::alignment::Relation;
 use crate::model::tests::{FAMILIES, WORDS, tiny_model};
-use crate::model::{Loss, Model, Precision, Typer};
+use crate::model::{Engine, Loss, Model, Precision, Typer};
 
 const ADAPTER: Method = Method::Adapter { rank: 4 };
 
@@ -21,7 +21,7 @@ fn examples() -> Vec<Example> {
 }
 
 fn setup(method: Method, loss: Loss) -> Setup {
-    Setup { method, loss, precision: Precision::F32, seed: 1 }
+    Setup { method, loss, engine: Precision::F32.into(), seed: 1 }
 }
 
 fn settings(epochs: f32) -> Hyperparameters {
@@ -42,7 +42,8 @@ fn every_trainable_weight_gets_a_gradient() {
         {
             let (model, _folder) = tiny_model(family);
             let network =
-                Network::new(&model, method, Loss::CrossEntropy, precision, &mut Random::seed_from_u64(1)).unwrap();
+                Network::new(&model, method, Loss::CrossEntropy, &precision.into(), &mut Random::seed_from_u64(1))
+                    .unwrap();
             // A factor that is still zero hides its partner's gradient.
             network
                 .set_parameters(&network.parameters().unwrap().iter().map(|weight| weight + 0.01).collect::<Vec<_>>())
@@ -63,17 +64,31 @@ fn every_trainable_weight_gets_a_gradient() {
 }
 
 #[test]
+fn the_operations_for_a_gpu_give_the_same_gradient() {
+    let examples = [Example::new("a b c", "d", None), Example::new("e", "f", Some(Relation::PartOf))];
+    for (family, method) in [("bert", ADAPTER), ("albert", Method::Full)] {
+        let (model, _folder) = tiny_model(family);
+        let [fused, plain] = [Precision::F32.into(), Engine::plain_on_cpu()].map(|engine| {
+            let network =
+                Network::new(&model, method, Loss::CrossEntropy, &engine, &mut Random::seed_from_u64(1)).unwrap();
+            network.gradient(&examples.iter().collect::<Vec<_>>()).unwrap().1
+        });
+        assert!(fused.iter().zip(plain).all(|(fused, plain)| (fused - plain).abs() < 1e-4), "{family}");
+    }
+}
+
+#[test]
 fn each_family_learns_and_its_saved_model_knows_what_was_learnt() {
     let examples = examples();
     let setups = [setup(ADAPTER, Loss::CrossEntropy), setup(Method::Full, Loss::BinaryCrossEntropy)];
-    for (family, setup) in FAMILIES.into_iter().flat_map(|family| setups.map(|setup| (family, setup))) {
+    for (family, setup) in FAMILIES.into_iter().flat_map(|family| setups.clone().map(|setup| (family, setup))) {
         let (base, folder) = tiny_model(family);
-        let trainer = Trainer::new(&base, setup, &examples).unwrap();
-        let run = finished(&trainer, trainer.start(settings(80.0)));
+        let trainer = Trainer::new(&base, setup.clone(), &examples).unwrap();
+        let run = finished(&trainer, trainer.start(Hyperparameters { learning_rate: 0.004, ..settings(150.0) }));
         trainer.model(&run).unwrap().save(&folder.path().join("trained")).unwrap();
         let model = Model::load(folder.path().join("trained").to_str().unwrap()).unwrap();
         let pairs: Vec<_> = examples.iter().map(|example| (&example.first, &example.second)).collect();
-        let answers = Typer::new(&model, Precision::Int8).unwrap().classify(&pairs).unwrap();
+        let answers = Typer::new(&model, &Engine::default()).unwrap().classify(&pairs).unwrap();
         let right = answers.iter().zip(&examples).filter(|(answer, example)| answer.best().0 == example.label).count();
         assert!(right >= 56, "{family}, {setup:?}: {right} of 64");
     }

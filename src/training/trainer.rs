@@ -6,21 +6,21 @@ use rand::seq::SliceRandom;
 use super::network::{Fit, Method, Network};
 use super::optimizer::AdamW;
 use super::{Example, Random};
-use crate::model::{CONTEXT_MARK, Loss, Model, Precision};
+use crate::model::{CONTEXT_MARK, Engine, Loss, Model};
 use crate::{Error, Result};
 
 /// The share of a run over which the learning rate rises. It then falls to zero.
 const WARM_UP: f32 = 0.04;
 
 /// What stays the same throughout a training.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub struct Setup {
     /// Which weights to train.
     pub method: Method,
     /// What to minimise.
     pub loss: Loss,
-    /// The number type of the products with frozen weights.
-    pub precision: Precision,
+    /// Where to train. Its precision applies to the products with frozen weights.
+    pub engine: Engine,
     /// Seeds the new weights.
     pub seed: u64,
 }
@@ -80,7 +80,7 @@ impl<'a> Trainer<'a> {
             return Err(Error::Invalid("there are no pairs to train on".into()));
         }
         let network =
-            Network::new(start, setup.method, setup.loss, setup.precision, &mut Random::seed_from_u64(setup.seed))?;
+            Network::new(start, setup.method, setup.loss, &setup.engine, &mut Random::seed_from_u64(setup.seed))?;
         let decayed =
             network.layout().flat_map(|(name, size)| std::iter::repeat_n(name.contains(".weight"), size)).collect();
         Ok(Self { start, setup, examples, first_parameters: network.parameters()?, decayed, network })

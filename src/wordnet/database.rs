@@ -7,6 +7,9 @@ use rustc_hash::FxHashMap;
 use crate::ontology::{Link, Name, Ontology, OntologyBuilder};
 use crate::{Error, Result, files};
 
+/// People, places and Latin taxa are a third of the nouns, and are seldom classes.
+pub const PROPER_NAME: f32 = 0.15;
+
 /// Reads the nouns as an ontology. A name's weight tells how likely a reader is to know the word
 /// and to take it in this sense.
 pub fn read(folder: &Path) -> Result<Ontology> {
@@ -21,7 +24,7 @@ pub fn read(folder: &Path) -> Result<Ontology> {
 }
 
 /// The numbered lines after the licence, which is indented.
-pub(super) fn entries(text: &str) -> impl Iterator<Item = (usize, &str)> {
+fn entries(text: &str) -> impl Iterator<Item = (usize, &str)> {
     (1..).zip(text.lines()).filter(|(_, line)| !line.starts_with(' ') && !line.is_empty())
 }
 
@@ -55,8 +58,6 @@ fn senses(folder: &Path) -> Result<Senses> {
 }
 
 fn add_synset(line: &str, senses: &Senses, builder: &mut OntologyBuilder) -> Option<()> {
-    // People, places and Latin taxa are a third of the nouns, and are seldom classes.
-    const PROPER_NAME: f32 = 0.15;
     let fields: Vec<_> = line.split(" | ").next()?.split(' ').collect();
     let offset = *fields.first()?;
     let (words, pointers) = fields.get(4..)?.split_at_checked(2 * usize::from_str_radix(fields[3], 16).ok()?)?;

@@ -37,6 +37,8 @@ fn wrong_files_and_places_are_named() {
         (&["match", &source, &target, "-o", "absent/out.rdf"], "its folder does not exist"),
         (&["match", "mine.rdf", &target, "-o", "./mine.rdf"], "is an input"),
         (&["evaluate", &source, &reference], "not in the Alignment format"),
+        #[cfg(not(feature = "cuda"))]
+        (&["classify", "a", "b", "--device", "cuda"], "no CUDA support"),
         (&["evaluate", "future"], "no test case here"),
         (&["classify", "a", "b", "--model", "future"], "from a newer relata"),
         (&["classify", "a", "b", "--model", "../absent"], "neither a folder nor a hub name"),

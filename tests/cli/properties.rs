@@ -7,13 +7,13 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use relata::alignment::{Alignment, Correspondence, Predicate, Relation};
 use relata::matching::{Matcher, RelationKind};
-use relata::model::{DEFAULT_MODEL, Model, Precision};
+use relata::model::{DEFAULT_MODEL, Engine, Model};
 use relata::ontology::{Link, Name, Ontology, OntologyBuilder, normalize};
 
 use crate::support::{Scratch, case};
 
 static MATCHER: LazyLock<Matcher> =
-    LazyLock::new(|| Matcher::new(&Model::load(DEFAULT_MODEL).unwrap(), Precision::Int8).unwrap());
+    LazyLock::new(|| Matcher::new(&Model::load(DEFAULT_MODEL).unwrap(), &Engine::default()).unwrap());
 
 /// Small ontologies with namesakes, empty names, lists and cycles.
 fn ontologies() -> impl Strategy<Value = Ontology> {

@@ -48,6 +48,14 @@ pub enum Feature {
     /// How much closer to the other an ancestor is than this class.
     AncestorMeaning,
 
+    // WordNet, each weighted by how common the senses are.
+    WordnetSame,
+    WordnetKind,
+    WordnetPart,
+    WordnetSibling,
+    /// It knows both names, and links them in none of those ways but as siblings.
+    WordnetUnrelated,
+
     // The typer's log odds against `none`.
     TyperEqual,
     TyperNarrower,

@@ -24,6 +24,7 @@ pub fn gather(task: &Task, pairs: &[Pair]) -> Vec<Evidence> {
             ]);
             compare_names(&mut features, terms[side], terms[1 - side]);
             compare_paths(&mut features, task, task.viewpoint(pair, side));
+            look_up(&mut features, task.viewpoint(pair, side));
             features
         });
         Evidence { pair, views }
@@ -49,6 +50,24 @@ fn compare_names(features: &mut Features, own: &Term, other: &Term) {
         (Feature::ListItem, f32::from(differs && is_shorter_list && is_covered)),
         (Feature::ListLength, (own.items.len().max(1) as f32).ln()),
         (Feature::NameLength, (own.stems.len().max(1) as f32 / own.items.len().max(1) as f32).ln()),
+    ]);
+}
+
+fn look_up(features: &mut Features, Viewpoint { own, other, .. }: Viewpoint) {
+    if features[Feature::SameName] > 0.0 {
+        return;
+    }
+    let (own, other) = (&own.senses, &other.senses);
+    let same = own.meant.meets(&other.meant);
+    let [kind, part] = [&own.above, &own.wholes].map(|linked| linked.meets(&other.meant));
+    let reverse = [&other.above, &other.wholes].map(|linked| linked.meets(&own.meant));
+    let are_known = [own, other].iter().all(|senses| !senses.meant.entries().is_empty());
+    features.set([
+        (Feature::WordnetSame, if own.is_list == other.is_list { same } else { 0.0 }),
+        (Feature::WordnetKind, if other.is_list && !own.is_list { kind.max(same) } else { kind }),
+        (Feature::WordnetPart, part),
+        (Feature::WordnetSibling, (own.parents.meets(&other.parents) - same).max(0.0)),
+        (Feature::WordnetUnrelated, f32::from(are_known && [same, kind, part, reverse[0], reverse[1]] == [0.0; 5])),
     ]);
 }
 

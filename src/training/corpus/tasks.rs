@@ -169,7 +169,12 @@ fn some_branches(ontology: &Ontology, size: usize, random: &mut Random) -> Ontol
     let mut roots: Vec<_> = ontology.ids().filter(|&class| ontology[class].parents.is_empty()).collect();
     roots.shuffle(random);
     let branches = roots.into_iter().flat_map(|root| [root].into_iter().chain(ontology.descendants(root)));
-    let chosen: FxHashSet<_> = branches.take(size).collect();
+    // Parts seldom share a branch with their wholes, so some are added together.
+    let parts: Vec<_> = ontology.ids().filter(|&class| !ontology[class].wholes.is_empty()).collect();
+    let count = random.random_range(0..=size / 4);
+    let parts = parts.choose_multiple(random, count).flat_map(|&part| [part, ontology[part].wholes[0]]);
+    let with_ancestors = parts.flat_map(|class| ontology.ancestors(class).chain([class]));
+    let chosen: FxHashSet<_> = with_ancestors.chain(branches).take(size).collect();
     ontology.subset(|class| chosen.contains(&class))
 }
 
