@@ -7,7 +7,6 @@ WORKDIR /build
 # The dependencies get a layer of their own, which a change to relata leaves alone.
 COPY Cargo.toml Cargo.lock ./
 RUN mkdir src && touch src/lib.rs && cargo build --release --locked --lib
-COPY README.md ./
 COPY models models
 COPY src src
 RUN touch src/lib.rs && cargo build --release --locked --bin relata

@@ -39,11 +39,11 @@ def ontologies(case: Path) -> tuple[Path, Path]:
     return case / "source.rdf", case / "target.rdf"
 
 
-def read(xml: str) -> Cells:
+def read(xml: str, field: str = "relation") -> Cells:
     cells = {}
     for cell in ElementTree.fromstring(xml).iterfind(".//{*}Cell"):
         source, target = (cell.findall("{*}entity" + side)[0].attrib[f"{{{RDF}}}resource"] for side in "12")
-        cells[source, target] = cell.findtext("{*}relation", "=").strip()
+        cells[source, target] = cell.findtext("{*}" + field, "=").strip()
     return cells
 
 
@@ -103,3 +103,11 @@ def print_header(title: str, columns: Sequence[str]) -> None:
     print()
     print_row(title, columns)
     print("|---" + "|--:" * len(columns) + "|")
+
+
+def print_calibration(answers: Sequence[tuple[float, bool]]) -> None:
+    """Each answer is a confidence, and whether it was right."""
+    print_header("Confidence", ["answers", "mean confidence", "share right"])
+    for low, high in ((0, 0.5), (0.5, 0.7), (0.7, 0.9), (0.9, 1)):
+        band = [answer for answer in answers if low < answer[0] <= high]
+        print_row(f"{low} to {high}", [len(band), *(figure(sum(part) / len(band)) for part in zip(*band, strict=True))])

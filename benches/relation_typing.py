@@ -16,6 +16,7 @@ from common import (
     logmap,
     ontologies,
     parser,
+    print_calibration,
     print_header,
     print_row,
     read,
@@ -208,10 +209,7 @@ def held_out_wordnet(wordnet: Path) -> None:
         )
     judged = [(example[2], answer, float(chance)) for example, (answer, chance) in zip(examples, fast, strict=True)]
     print_confusion("WordNet \\ typer", Counter((true, answer) for true, answer, _ in judged), [*RELATIONS, "none"])
-    print_header("Confidence", ["pairs", "mean confidence", "share right"])
-    for low, high in ((0, 0.5), (0.5, 0.7), (0.7, 0.9), (0.9, 1)):
-        band = [(chance, true == answer) for true, answer, chance in judged if low < chance <= high]
-        print_row(f"{low} to {high}", [len(band), *(figure(sum(part) / len(band)) for part in zip(*band, strict=True))])
+    print_calibration([(chance, true == answer) for true, answer, chance in judged])
     agreement = sum(a[0] == b[0] for a, b in zip(fast, exact, strict=True)) / len(fast)
     print(f"\nint8 and f32 give the same label for {agreement:.1%} of these {len(fast)} pairs.")
 

@@ -11,8 +11,12 @@ from common import (
     measured,
     ontologies,
     parser,
+    print_calibration,
     print_header,
     print_row,
+    read,
+    reference,
+    relata,
     score,
     with_mean,
 )
@@ -50,6 +54,9 @@ def main(data: Path, jar: Path | None, work: Path) -> None:
         seconds, memory = sorted(cost for _, cost in runs)[REPEATS // 2]
         measures = [figure(equal[measure]) for measure in ("precision", "recall", "f1")]
         print_row(name, [*measures, f"{seconds:.1f}", f"{memory:.0f}"])
+
+    found, true = relata("match", *ontologies(anatomy), "--relations=equivalence"), reference(anatomy)
+    print_calibration([(float(measure), pair in true) for pair, measure in read(found, "measure").items()])
 
 
 if __name__ == "__main__":

@@ -102,17 +102,24 @@ pub(crate) fn read_versioned<T: DeserializeOwned>(path: &Path, newest: u32) -> R
     }
 }
 
-/// Reads lines of exactly `N` tab-separated fields, skipping blank lines.
+/// Reads lines of exactly `N` tab-separated fields. A blank line gives `None`, unless it ends the file.
 pub fn read_rows<const N: usize, T>(
     path: &Path,
     mut parse: impl FnMut([&str; N]) -> Result<T, String>,
-) -> Result<Vec<T>> {
+) -> Result<Vec<Option<T>>> {
+    // Spreadsheets quote a field that has a comma or a quote.
+    let unquoted = |field: &str| match field.trim().strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) {
+        Some(quoted) => quoted.replace("\"\"", "\""),
+        None => field.trim().to_owned(),
+    };
     let text = read_text(path)?;
-    let lines = text.lines().zip(1..).filter(|(line, _)| !line.trim().is_empty());
-    let rows = lines.map(|(line, number)| {
-        let fields = <[&str; N]>::try_from(line.trim_end().split('\t').map(str::trim).collect::<Vec<_>>());
-        let fields = fields.map_err(|fields| format!("expected {N} fields separated by tabs, found {}", fields.len()));
-        fields.and_then(&mut parse).map_err(|message| Error::content(path, Some(number), message))
+    let rows = text.trim_end().lines().map(str::trim_end).zip(1..).map(|(line, number)| {
+        let row = match <[String; N]>::try_from(line.split('\t').map(unquoted).collect::<Vec<_>>()) {
+            _ if line.is_empty() => Ok(None),
+            Ok(fields) => parse(fields.each_ref().map(String::as_str)).map(Some),
+            Err(fields) => Err(format!("expected {N} fields separated by tabs, found {}", fields.len())),
+        };
+        row.map_err(|message| Error::content(path, Some(number), message))
     });
     rows.collect()
 }

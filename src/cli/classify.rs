@@ -38,11 +38,15 @@ impl Classify {
         self.output.check(&self.pairs)?;
         let pairs = match &self.pairs {
             Some(path) => relata::files::read_rows(path, checked)?,
-            None => vec![checked([&self.names[0], &self.names[1]]).map_err(anyhow::Error::msg)?],
+            None => vec![Some(checked([&self.names[0], &self.names[1]]).map_err(anyhow::Error::msg)?)],
         };
-        let names: Vec<_> = pairs.iter().map(|(first, second)| (normalize(first), normalize(second))).collect();
-        let answers = Typer::new(&self.model.load()?, &self.model.engine.start()?)?.classify(&names)?;
-        let lines = pairs.iter().zip(answers).map(|((first, second), answer)| {
+        let names: Vec<_> =
+            pairs.iter().flatten().map(|(first, second)| (normalize(first), normalize(second))).collect();
+        let mut answers = Typer::new(&self.model.load()?, &self.model.engine.start()?)?.classify(&names)?.into_iter();
+        let lines = pairs.iter().map(|pair| {
+            let Some(((first, second), answer)) = pair.as_ref().and_then(|pair| Some((pair, answers.next()?))) else {
+                return "\n".into();
+            };
             let (label, confidence) = answer.best();
             format!("{first}\t{second}\t{}\t{confidence:.3}\n", label_symbol(label))
         });

@@ -7,8 +7,9 @@ use crate::Result;
 use crate::alignment::{Alignment, Correspondence};
 use crate::ontology::Ontology;
 
-/// A pair is dropped when it is more likely unrelated than not.
-const MOST_UNRELATED: f32 = 0.5;
+/// Losing a true pair is worse than keeping a doubtful one, whose confidence shows the doubt. So a
+/// pair goes only when it is twice as likely to be unrelated as related.
+const MOST_UNRELATED: f32 = 2.0 / 3.0;
 
 /// How to refine an alignment.
 #[derive(Clone, Copy, Debug, Default)]

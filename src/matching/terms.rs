@@ -77,7 +77,8 @@ impl Vocabulary {
 pub fn acronym_and_expansion(name: &Name) -> Vec<Name> {
     let words = content_words(&name.text);
     let Some((acronym, expansion)) = words.split_last() else { return Vec::new() };
-    let is_acronym = expansion.len() > 1 && acronym.chars().eq(expansion.iter().filter_map(|word| word.chars().next()));
+    let initials: String = expansion.iter().filter_map(|word| word.chars().next()).collect();
+    let is_acronym = expansion.len() > 1 && matches!(acronym.strip_prefix(&initials), Some("" | "s"));
     let names = is_acronym.then(|| [(*acronym).to_owned(), expansion.join(" ")]);
     names.into_iter().flatten().map(|text| Name { text, ..name.clone() }).collect()
 }

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use crate::alignment::{Label, Relation, label_symbol, parse_label};
+use crate::ontology::normalize;
 use crate::{Result, files};
 
 /// Two texts and how the first relates to the second.
@@ -28,11 +29,12 @@ impl Example {
 
 /// Reads lines of `first`, `second` and label, separated by tabs.
 pub fn read_examples(path: &Path) -> Result<Vec<Example>> {
-    files::read_rows(path, |[first, second, symbol]| {
+    let rows = files::read_rows(path, |[first, second, symbol]| {
         let label = parse_label(symbol)
             .ok_or_else(|| format!("`{symbol}` is not one of =, <, >, PartOf, HasA, Related and none"))?;
-        Ok(Example::new(first, second, label))
-    })
+        Ok(Example::new(normalize(first), normalize(second), label))
+    })?;
+    Ok(rows.into_iter().flatten().collect())
 }
 
 pub(crate) fn write_examples(path: &Path, examples: &[Example]) -> Result<()> {

@@ -6,7 +6,7 @@ const EXAMPLES: [[&str; 3]; 8] = [
     ["sofa", "couch", "="],
     ["finger", "hand", "PartOf"],
     ["bicycle", "handlebar", "HasA"],
-    ["violin", "cello", "Related"],
+    ["trumpet", "trombone", "Related"],
     ["volcano", "mortgage", "none"],
     ["sofas", "sofas & chaises", "<"],
 ];
@@ -41,6 +41,15 @@ fn every_label_can_be_had_a_line_for_a_line_in_either_precision() {
             EXAMPLES.map(|example| example.join("\t"))
         );
     }
+}
+
+#[test]
+fn a_spreadsheets_quotes_are_read_and_a_blank_line_keeps_its_place() {
+    let scratch = Scratch::new();
+    scratch.write("pairs.tsv", "jam\t\"jams, jellies\"\t\n\t\napple\tfruit\n");
+    let printed = scratch.succeed(&["classify", "--pairs", "pairs.tsv"]).stdout;
+    let lines: Vec<_> = printed.lines().map(|line| line.rsplit_once('\t').unwrap_or_default().0).collect();
+    assert_eq!(lines, ["jam\tjams, jellies\t<", "", "apple\tfruit\t<"]);
 }
 
 #[test]

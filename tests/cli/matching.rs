@@ -8,7 +8,7 @@ fn a_fine_taxonomy_finds_its_equals_and_homes_in_a_coarse_one() {
     let alignment = Scratch::new().alignment(&["match", &source, &target]);
     let found = statements(&alignment);
     for expected in
-        ["Guitars = Guitar", "BassGuitars < Guitar", "Violins < StringInstrument", "Cymbals < PercussionInstrument"]
+        ["Guitars = Guitar", "BassGuitars < Guitar", "Trumpets < BrassInstrument", "Cymbals < PercussionInstrument"]
     {
         assert!(found.contains(expected), "{expected} is not in {found:#?}");
     }
@@ -19,7 +19,8 @@ fn a_fine_taxonomy_finds_its_equals_and_homes_in_a_coarse_one() {
 fn synonyms_match_and_implied_pairs_are_left_out_where_both_sides_are_alike() {
     let [source, target, _] = case("transport");
     let found = statements(&Scratch::new().alignment(&["match", &source, &target]));
-    for expected in ["Automobile = Cars", "Truck = Lorries", "RailwayStation = TrainStations", "Helicopter < Aircraft"]
+    for expected in
+        ["Automobile = Cars", "Truck = Lorries", "RailwayStation = TrainStations", "Cockpit PartOf Aircraft"]
     {
         assert!(found.contains(expected), "{expected} is not in {found:#?}");
     }

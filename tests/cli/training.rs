@@ -113,7 +113,14 @@ fn a_combiner_fitted_on_generated_tasks_types_them() {
     let scratch = Scratch::new();
     write_taxonomy(&scratch);
     scratch.succeed(&["corpus", "paths=shop.txt", "--pairs", "10", "--held-out", "15", "--tasks", "2", "-o", "corpus"]);
-    scratch.succeed(&["model", "fit", "corpus/tasks", "-o", "combiner.json"]);
+    scratch.succeed(&[
+        "model",
+        "fit",
+        "corpus/tasks",
+        concat!(env!("CARGO_MANIFEST_DIR"), "/testcases"),
+        "-o",
+        "combiner.json",
+    ]);
     let [source, target, reference] =
         ["source", "target", "reference"].map(|file| format!("corpus/tasks/task-001/{file}.rdf"));
     scratch.succeed(&[

@@ -3,7 +3,7 @@
 use rand::Rng;
 
 use super::pairs::PairSampler;
-use super::sources::SourceKind;
+use super::sources::{ALIAS, SourceKind};
 use crate::alignment::Relation;
 use crate::ontology::{Class, Link, Ontology};
 use crate::training::{Example, Random};
@@ -47,7 +47,9 @@ pub fn examples(ontology: &Ontology, kind: SourceKind, random: &mut Random) -> V
     let mut examples = asserted(ontology, kind);
     let is_wordnet = kind == SourceKind::Wordnet;
     for class in ontology.classes() {
-        let names: Vec<_> = class.native_names().map(|name| &name.text).collect();
+        // The paper reads no aliases from Wikidata, only labels and equivalent classes.
+        let names = class.native_names().filter(|name| kind != SourceKind::Wikidata || name.weight > ALIAS);
+        let names: Vec<_> = names.map(|name| &name.text).collect();
         for (position, &name) in names.iter().enumerate() {
             // Only WordNet pairs each word with itself too.
             let others = &names[position + usize::from(!is_wordnet)..];

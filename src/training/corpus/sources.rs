@@ -76,6 +76,8 @@ impl Source {
 }
 
 const SYNONYM: f32 = 0.6;
+/// Wikidata's aliases are often only loosely the same.
+pub const ALIAS: f32 = 0.3;
 
 fn from_paths<'a>(paths: impl Iterator<Item = Vec<&'a str>>) -> Ontology {
     let mut builder = OntologyBuilder::default();
@@ -183,7 +185,7 @@ fn wikidata(path: &Path) -> Result<Ontology> {
     labels.iter().for_each(|(id, label)| builder.class(id, [Name::new(label, 1.0)]));
     for [from, property, to] in edges.iter().filter(|[from, ..]| labels.contains_key(from)) {
         match property.as_str() {
-            "alias" | "altLabel" => builder.class(from, [Name::new(to, SYNONYM / 2.0)]),
+            "alias" | "altLabel" => builder.class(from, [Name::new(to, ALIAS)]),
             "P1709" if !to.contains(|c: char| c.is_ascii_digit()) => builder.class(from, [Name::new(to, SYNONYM)]),
             _ => {}
         }
