@@ -28,6 +28,7 @@ from common import (
 )
 
 RELATIONS = ["=", "<", ">", "PartOf", "HasA", "Related"]
+LABELS = [*RELATIONS, "none"]
 # The paper's Table 3. A cell that a copy of the cases lacks counts as wrong.
 PAPER_SIZES = [339, 355, 762, 136, 169, 142, 83]
 PUBLISHED = {
@@ -38,6 +39,7 @@ PUBLISHED = {
 }
 PUBLISHED_CLOSURE = [0.754, 0.508, 0.234, 0.658, 0.776, 0.428, 0.512]
 PAPER_RECIPE_PAIRS = 60_000
+PAIRS_PER_LABEL = 500
 
 Typing = Callable[[Path], Cells]
 # How often each true label got each answer.
@@ -196,11 +198,18 @@ def pipeline(stroma: list[Path], jar: Path) -> list[float]:
     return scores
 
 
-def held_out_wordnet(wordnet: Path) -> None:
-    """The typer alone, on the branches that `relata corpus` keeps out of training by default."""
+def wordnet_statements(wordnet: Path, *flags: str) -> list[list[str]]:
     with tempfile.TemporaryDirectory() as folder:
-        relata("corpus", f"wordnet={wordnet}", "--pairs=300000", "-o", folder)
-        examples = [line.split("\t") for line in Path(folder, "validation.tsv").read_text("utf-8").splitlines()]
+        relata("corpus", f"wordnet={wordnet}", "--preset=paper", *flags, "-o", folder)
+        return [line.split("\t") for line in Path(folder, "training.tsv").read_text("utf-8").splitlines()]
+
+
+def held_out_wordnet(wordnet: Path) -> None:
+    """The typer alone, on pairs with a word that only the branches held out of its training have."""
+    trained = {word for example in wordnet_statements(wordnet) for word in example[:2]}
+    unseen = [[a, b, label] for a, b, label in wordnet_statements(wordnet, "--held-out=0") if a != b and {a, b} - trained]
+    examples = [example for label in LABELS for example in [e for e in unseen if e[2] == label][:PAIRS_PER_LABEL]]
+    with tempfile.TemporaryDirectory() as folder:
         pairs = Path(folder, "pairs.tsv")
         pairs.write_text("".join(f"{first}\t{second}\n" for first, second, _ in examples), "utf-8")
         fast, exact = (
@@ -208,7 +217,7 @@ def held_out_wordnet(wordnet: Path) -> None:
             for kind in ("int8", "f32")
         )
     judged = [(example[2], answer, float(chance)) for example, (answer, chance) in zip(examples, fast, strict=True)]
-    print_confusion("WordNet \\ typer", Counter((true, answer) for true, answer, _ in judged), [*RELATIONS, "none"])
+    print_confusion("WordNet \\ typer", Counter((true, answer) for true, answer, _ in judged), LABELS)
     print_calibration([(chance, true == answer) for true, answer, chance in judged])
     agreement = sum(a[0] == b[0] for a, b in zip(fast, exact, strict=True)) / len(fast)
     print(f"\nint8 and f32 give the same label for {agreement:.1%} of these {len(fast)} pairs.")
