@@ -112,7 +112,7 @@ pub fn read_rows<const N: usize, T>(
         Some(quoted) => quoted.replace("\"\"", "\""),
         None => field.trim().to_owned(),
     };
-    let text = read_text(path)?;
+    let text = read_text(path)?.replace("\r\n", "\n").replace('\r', "\n");
     let rows = text.trim_end().lines().map(str::trim_end).zip(1..).map(|(line, number)| {
         let row = match <[String; N]>::try_from(line.split('\t').map(unquoted).collect::<Vec<_>>()) {
             _ if line.is_empty() => Ok(None),

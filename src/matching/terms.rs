@@ -56,7 +56,7 @@ impl Vocabulary {
     }
 
     pub fn term(&mut self, name: &Name) -> Term {
-        let plain = deunicode::deunicode(&name.text).to_lowercase();
+        let plain = without_accents(&name.text);
         let words = list_items(&plain).into_iter().map(content_words).filter(|words| !words.is_empty());
         let words: Vec<_> = words.take(MOST_WORDS).collect();
         let items: Vec<Vec<_>> =
@@ -71,6 +71,19 @@ impl Vocabulary {
             items,
         }
     }
+}
+
+/// Other scripts stay as they are, since many of their words would share one spelling in ours.
+fn without_accents(text: &str) -> String {
+    let mut plain = String::with_capacity(text.len());
+    for c in text.chars() {
+        let is_latin = matches!(c, '\u{80}'..='\u{36f}' | '\u{1e00}'..='\u{1eff}');
+        match deunicode::deunicode_char(c).filter(|_| is_latin) {
+            Some(letters) => plain.push_str(letters),
+            None => plain.push(c),
+        }
+    }
+    plain
 }
 
 /// The two names in one such as `portable document format (pdf)`.

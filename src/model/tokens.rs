@@ -1,5 +1,6 @@
 //! Text to tokens, and tokens to batches.
 
+use std::borrow::Cow;
 use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
@@ -32,11 +33,19 @@ impl Tokenizer {
     }
 
     pub fn single(&self, text: &str) -> Result<Tokens> {
-        self.encode(shortened(text).into())
+        self.encode(self.readable(text)?.into())
     }
 
     pub fn pair(&self, first: &str, second: &str) -> Result<Tokens> {
-        self.encode((shortened(first), shortened(second)).into())
+        self.encode((self.readable(first)?, self.readable(second)?).into())
+    }
+
+    /// A script that the vocabulary lacks is transliterated, or all its names would look the same.
+    fn readable<'a>(&self, text: &'a str) -> Result<Cow<'a, str>> {
+        let text = &text[..text.floor_char_boundary(MOST_CHARACTERS)];
+        let unknown = || ["[UNK]", "<unk>"].into_iter().find_map(|token| self.0.token_to_id(token));
+        let is_known = text.is_ascii() || !self.encode(text.into())?.ids.contains(&unknown().unwrap_or(u32::MAX));
+        Ok(if is_known { text.into() } else { deunicode::deunicode(text).into() })
     }
 
     fn encode(&self, input: EncodeInput) -> Result<Tokens> {
@@ -47,10 +56,6 @@ impl Tokenizer {
         }
         Ok(Tokens { ids: encoding.get_ids().to_vec(), segments: encoding.get_type_ids().to_vec() })
     }
-}
-
-fn shortened(text: &str) -> &str {
-    &text[..text.floor_char_boundary(MOST_CHARACTERS)]
 }
 
 /// Inputs laid end to end, so that no work goes into padding.

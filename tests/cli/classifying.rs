@@ -46,7 +46,7 @@ fn every_label_can_be_had_a_line_for_a_line_in_either_precision() {
 #[test]
 fn a_spreadsheets_quotes_are_read_and_a_blank_line_keeps_its_place() {
     let scratch = Scratch::new();
-    scratch.write("pairs.tsv", "jam\t\"jams, jellies\"\t\n\t\napple\tfruit\n");
+    scratch.write("pairs.tsv", "jam\t\"jams, jellies\"\t\r\t\rapple\tfruit\n");
     let printed = scratch.succeed(&["classify", "--pairs", "pairs.tsv"]).stdout;
     let lines: Vec<_> = printed.lines().map(|line| line.rsplit_once('\t').unwrap_or_default().0).collect();
     assert_eq!(lines, ["jam\tjams, jellies\t<", "", "apple\tfruit\t<"]);

@@ -100,6 +100,15 @@ fn trusted_pairs_stay_and_take_their_classes() {
 }
 
 #[test]
+fn names_in_a_script_that_the_model_lacks_are_not_all_equal() {
+    let scratch = Scratch::new();
+    scratch.turtle("a.rdf", ":椅 a owl:Class . :螃蟹 a owl:Class . :咖啡 a owl:Class .");
+    scratch.turtle("b.rdf", ":锅 a owl:Class . :飓飚 a owl:Class . :咖啡 a owl:Class .");
+    let found = statements(&scratch.alignment(&["match", "a.rdf", "b.rdf", "--relations", "equivalence"]));
+    assert_eq!(Vec::from_iter(found), ["咖啡 = 咖啡"]);
+}
+
+#[test]
 fn a_cycle_in_the_hierarchy_is_matched_like_any_other() {
     let scratch = Scratch::new();
     scratch.turtle(
