@@ -207,7 +207,9 @@ def wordnet_statements(wordnet: Path, *flags: str) -> list[list[str]]:
 def held_out_wordnet(wordnet: Path) -> None:
     """The typer alone, on pairs with a word that only the branches held out of its training have."""
     trained = {word for example in wordnet_statements(wordnet) for word in example[:2]}
-    unseen = [[a, b, label] for a, b, label in wordnet_statements(wordnet, "--held-out=0") if a != b and {a, b} - trained]
+    unseen = [
+        [a, b, label] for a, b, label in wordnet_statements(wordnet, "--held-out=0") if a != b and {a, b} - trained
+    ]
     examples = [example for label in LABELS for example in [e for e in unseen if e[2] == label][:PAIRS_PER_LABEL]]
     with tempfile.TemporaryDirectory() as folder:
         pairs = Path(folder, "pairs.tsv")

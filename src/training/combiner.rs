@@ -1,5 +1,6 @@
 //! Fitting the combiner's tables on cases with references.
 
+use clap::ValueEnum;
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{Rng, SeedableRng};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -7,7 +8,7 @@ use strum::VariantArray;
 
 use super::Random;
 use super::optimizer::AdamW;
-use crate::alignment::{LABELS, Label, Relation};
+use crate::alignment::{Alignment, LABELS, Label, Relation};
 use crate::evaluation::Case;
 use crate::matching::combiner::Table;
 use crate::matching::evidence::{Evidence, Feature};
@@ -27,18 +28,21 @@ type Reference = FxHashMap<Pair, (Relation, bool)>;
 
 /// Fits a combiner for the matcher's typer.
 ///
-/// The references of `complete` cases give every class its equal and all its broader classes, the
-/// nearest with measure 1. Those of `partial` cases may leave pairs out, so they teach only how to type given pairs.
+/// The references of `complete` cases hold every true pair: with measure 1 if an alignment would
+/// state it, less for a farther ancestor, and 0 if only a search for it should find it. Those of
+/// `partial` cases may leave pairs out, so they teach only how to type given pairs.
 pub fn fit_combiner(matcher: Matcher, complete: &[Case], partial: &[Case], seed: u64) -> Result<Combiner> {
     let mut matcher = matcher.with_combiner(Combiner::unfitted());
     let random = &mut Random::seed_from_u64(seed);
     let cases: Vec<_> = complete.iter().chain(partial).collect();
     let ontologies: Vec<_> = cases.iter().map(|case| case.ontologies()).collect::<Result<_>>()?;
-    let (mut tasks, mut alignments) = (Vec::new(), Vec::new());
+    let (mut tasks, mut alignments, mut answers) = (Vec::new(), Vec::new(), Vec::new());
     for (index, (case, [source, target])) in cases.iter().zip(&ontologies).enumerate() {
-        let reference = located(case, source, target)?;
-        let (pairs, wrong) = (sorted(&reference), wrong_pairs(case, &reference, [source, target], random)?);
-        let given = [&pairs[..], &wrong].concat();
+        let all = case.reference()?;
+        let stated = all.correspondences().iter().filter(|cell| cell.confidence > 0.0).cloned().collect();
+        let reference = located(&stated, source, target);
+        let wrong = wrong_pairs(case.hierarchies()?.implied_by(&stated), &reference, [source, target], random);
+        let given = [sorted(&reference), wrong].concat();
         let task = matcher.task([source, target], (index >= complete.len()).then_some(&given[..]))?;
         let (evidence, _) = matcher.isolated_evidence(&task, &given)?;
         for _ in 0..ALIGNMENTS_PER_CASE {
@@ -46,6 +50,7 @@ pub fn fit_combiner(matcher: Matcher, complete: &[Case], partial: &[Case], seed:
         }
         log::info!("typed the pairs of {}", case.name());
         tasks.push((task, reference));
+        answers.push(sought(located(&all, source, target)));
     }
     let samples = |alignments: &[(usize, Vec<Evidence>)]| -> Vec<Sample> {
         alignments.iter().flat_map(|(index, evidence)| labelled(evidence.clone(), &tasks[*index].1)).collect()
@@ -61,44 +66,43 @@ pub fn fit_combiner(matcher: Matcher, complete: &[Case], partial: &[Case], seed:
     matcher.combiner.isolated = regress("isolated", &isolated, random);
     alignments.iter_mut().for_each(|(index, evidence)| matcher.add_joint_evidence(&tasks[*index].0, evidence));
     matcher.combiner.refine = regress("refine", &samples(&alignments), random);
-    fit_search(&mut matcher, &tasks[..complete.len()], random)?;
+    let searched: Vec<_> =
+        tasks.into_iter().zip(answers).take(complete.len()).map(|((task, _), answer)| (task, answer)).collect();
+    fit_search(&mut matcher, &searched, random)?;
     Ok(matcher.combiner)
 }
 
 fn fit_search(matcher: &mut Matcher, tasks: &[(Task, Reference)], random: &mut Random) -> Result<()> {
     let candidates: Vec<_> = tasks.iter().map(|(task, _)| Matcher::candidates(task)).collect::<Result<_>>()?;
-    let references: Vec<_> = tasks.iter().map(|(_, reference)| sought(reference)).collect();
     let samples = |evidence: Vec<Vec<Evidence>>| -> Vec<Sample> {
-        evidence.into_iter().zip(&references).flat_map(|(evidence, reference)| labelled(evidence, reference)).collect()
+        evidence.into_iter().zip(tasks).flat_map(|(evidence, (_, reference))| labelled(evidence, reference)).collect()
     };
     matcher.combiner.screen = regress("screen", &samples(candidates.clone()), random);
     let examined = tasks
         .iter()
         .zip(candidates)
-        .map(|((task, _), candidates)| matcher.examine(task, &RelationKind::DEFAULT, candidates));
+        .map(|((task, _), candidates)| matcher.examine(task, RelationKind::value_variants(), candidates));
     matcher.combiner.search = regress("search", &samples(examined.collect::<Result<_>>()?), random);
     Ok(())
 }
 
 /// A search does not look for the broader classes of a class that has an equal.
-fn sought(reference: &Reference) -> Reference {
+fn sought(mut reference: Reference) -> Reference {
     let equals = reference.iter().filter(|(_, cell)| cell.0 == Relation::Equal);
     let has_equal: FxHashSet<_> =
         equals.flat_map(|(pair, _)| [(Relation::Narrower, pair[0]), (Relation::Broader, pair[1])]).collect();
-    let mut sought = reference.clone();
-    sought.retain(|pair, &mut (relation, _)| {
+    reference.retain(|pair, &mut (relation, _)| {
         !has_equal.contains(&(relation, pair[usize::from(relation == Relation::Broader)]))
     });
-    sought
+    reference
 }
 
-fn located(case: &Case, source: &Ontology, target: &Ontology) -> Result<Reference> {
-    let reference = case.reference()?;
+fn located(reference: &Alignment, source: &Ontology, target: &Ontology) -> Reference {
     let cells = reference
         .correspondences()
         .iter()
         .filter_map(|cell| Some((locate(cell, [source, target])?, (cell.predicate.known()?, cell.confidence == 1.0))));
-    Ok(cells.collect())
+    cells.collect()
 }
 
 fn sorted(reference: &Reference) -> Vec<Pair> {
@@ -110,12 +114,11 @@ fn sorted(reference: &Reference) -> Vec<Pair> {
 /// About as many pairs as the reference has, none implied by it: random pairings, and near misses
 /// that replace one class of a true pair by a relative.
 fn wrong_pairs(
-    case: &Case,
+    is_implied: impl Fn(&str, &str) -> bool,
     reference: &Reference,
     ontologies: [&Ontology; 2],
     random: &mut Random,
-) -> Result<Vec<Pair>> {
-    let is_implied = case.hierarchies()?.implied_by(&case.reference()?);
+) -> Vec<Pair> {
     let pairs: Vec<_> = sorted(reference).into_iter().filter(|pair| reference[pair].1).collect();
     let mut draw = |&pair: &Pair| {
         let (mut pair, side) = (pair, random.random_range(0..2));
@@ -130,7 +133,7 @@ fn wrong_pairs(
     let mut wrong: Vec<_> = pairs.iter().filter_map(|pair| (0..4).find_map(|_| draw(pair))).collect();
     wrong.sort_unstable();
     wrong.dedup();
-    Ok(wrong)
+    wrong
 }
 
 /// An alignment as a person or a matcher might hand it in: clean or with wrong pairs mixed in, and

@@ -6,7 +6,7 @@ const EXAMPLES: [[&str; 3]; 8] = [
     ["sofa", "couch", "="],
     ["finger", "hand", "PartOf"],
     ["bicycle", "handlebar", "HasA"],
-    ["trumpet", "trombone", "Related"],
+    ["cat", "dog", "Related"],
     ["volcano", "mortgage", "none"],
     ["sofas", "sofas & chaises", "<"],
 ];

@@ -33,7 +33,8 @@ fn relations_limits_what_is_looked_for() {
     for (kinds, symbols) in [
         ("equivalence", &["="][..]),
         ("subsumption", &["<", ">"]),
-        ("part-of,cohyponym", &["PartOf", "HasA", "Related"]),
+        ("part-of", &["PartOf", "HasA"]),
+        ("cohyponym", &["Related"]),
     ] {
         let alignment = Scratch::new().alignment(&["match", &source, &target, "--relations", kinds]);
         assert!(!alignment.correspondences().is_empty(), "{kinds}");

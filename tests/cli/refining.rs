@@ -18,7 +18,7 @@ const PAIRS: [(&str, &str); 5] = [
     ("Automobile", "Cars"),
     ("Helicopter", "Aircraft"),
     ("Person", "BusDrivers"),
-    ("Pilot", "Tickets"),
+    ("Airport", "Bikes"),
     ("hasWheel", "Wheels"),
 ];
 

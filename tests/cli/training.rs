@@ -1,5 +1,7 @@
 use std::process::Stdio;
 
+use relata::alignment::Alignment;
+
 use crate::support::Scratch;
 
 /// A path list of made-up words, so that only training can teach a model how they relate.
@@ -123,6 +125,9 @@ fn a_combiner_fitted_on_generated_tasks_types_them() {
     ]);
     let [source, target, reference] =
         ["source", "target", "reference"].map(|file| format!("corpus/tasks/task-001/{file}.rdf"));
+    let all = Alignment::from_path(scratch.path(&reference)).unwrap();
+    let stated: Alignment = all.correspondences().iter().filter(|cell| cell.confidence == 1.0).cloned().collect();
+    scratch.write(&reference, stated.to_xml());
     scratch.succeed(&[
         "refine",
         &source,

@@ -14,6 +14,8 @@ use crate::training::Random;
 const CLASSES_PER_TASK: usize = 350;
 /// The measure that marks a true subsumption which is not the nearest one.
 const FARTHER: f32 = 0.5;
+/// The measure of a true pair of siblings that nobody would put into an alignment unasked.
+const UNSTATED: f32 = 0.0;
 
 /// The habits of one side's author, each as a probability.
 struct Style {
@@ -128,7 +130,7 @@ impl View {
     }
 
     /// The reference's cells for the classes of this side: any equal and every broader class; and for those
-    /// without a counterpart, any whole and, at the given rate, a sibling.
+    /// without a counterpart, any whole and the siblings, of which one is stated at the given rate.
     fn cells(&self, other: &Self, truth: &Ontology, siblings: f64, random: &mut Random) -> Vec<Correspondence> {
         let mut cells = Vec::new();
         for class in truth.ids().filter(|&class| self.standing_for[class] == Some(class)) {
@@ -156,9 +158,11 @@ impl View {
                     && !self.is_listed[class]
             };
             add(truth[class].wholes.iter().copied().find(is_plain), Relation::PartOf, 1.0);
-            let sibling =
-                truth[class].parents.first().and_then(|&parent| truth[parent].children.iter().copied().find(is_plain));
-            add(sibling.filter(|_| random.random_bool(siblings)), Relation::Cohyponym, 1.0);
+            let family = truth[class].parents.iter().take(1).flat_map(|&parent| &truth[parent].children);
+            for (rank, sibling) in family.copied().filter(is_plain).enumerate() {
+                let is_stated = rank == 0 && random.random_bool(siblings);
+                add(Some(sibling), Relation::Cohyponym, if is_stated { 1.0 } else { UNSTATED });
+            }
         }
         cells
     }
