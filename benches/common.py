@@ -3,6 +3,7 @@
 import argparse
 import json
 import os
+import re
 import subprocess
 import time
 from collections.abc import Iterable, Sequence
@@ -82,9 +83,10 @@ def logmap(jar: Path, case: Path, work: Path) -> tuple[Path, tuple[float, float]
     java = ["unshare", "--net", "--map-root-user", "java", "--add-opens=java.base/java.lang=ALL-UNNAMED", "-jar", jar]
     urls = [path.resolve().as_uri() for path in ontologies(case)]
     cost = measured([*java, "MATCHER", *urls, f"{work}/", "false"])
-    # Its XML leaves `&` unescaped, so its table is read instead.
-    rows = (line.split("\t") for line in (work / "logmap2_mappings.tsv").read_text("utf-8").splitlines())
-    return write({(row[0], row[1]): row[2] for row in rows}, work / "logmap.rdf"), cost
+    # It leaves the `&` in IRIs unescaped.
+    alignment = work / "logmap2_mappings.rdf"
+    alignment.write_text(re.sub(r"&(?!\w+;)", "&amp;", alignment.read_text("utf-8")), "utf-8")
+    return alignment, cost
 
 
 def figure(value: float) -> str:

@@ -8,6 +8,8 @@ use serde_json::json;
 
 use super::adapter::Adapter;
 use super::checkpoint::{self, CONFIG, Checkpoint, TOKENIZER, WEIGHTS, Weights};
+use super::config::Family;
+use super::tokens::MOST_TOKENS;
 use crate::alignment::{LABELS, label_symbol, parse_label};
 use crate::{Error, Result, files};
 
@@ -141,6 +143,7 @@ impl Model {
         let mut tokenizer: serde_json::Map<_, _> = files::read_json(&self.base.folder.join(TOKENIZER))?;
         tokenizer.insert("padding".into(), json!(null));
         files::write_json(&folder.join(TOKENIZER), &tokenizer)?;
+        files::write_json(&folder.join("tokenizer_config.json"), &self.tokenizer_config())?;
         let mut config: serde_json::Map<_, _> = files::read_json(&self.base.folder.join(CONFIG))?;
         config.retain(|key, _| !["architectures", "_name_or_path", "torch_dtype", "dtype"].contains(&key.as_str()));
         let symbols = LABELS.map(label_symbol).into_iter().enumerate();
@@ -150,6 +153,17 @@ impl Model {
         config.insert("problem_type".into(), json!(problem));
         config.insert("relata_reads_context".into(), json!(self.reads_context));
         files::write_json(&folder.join(CONFIG), &config)
+    }
+
+    /// Has Python tokenize as we do. Its own class for ALBERT would leave the segments out.
+    fn tokenizer_config(&self) -> serde_json::Value {
+        let segments = matches!(self.base.config.family, Family::Bert | Family::Albert).then_some("token_type_ids");
+        json!({
+            "tokenizer_class": "PreTrainedTokenizerFast",
+            "model_input_names": Vec::from_iter(["input_ids", "attention_mask"].into_iter().chain(segments)),
+            "model_max_length": MOST_TOKENS,
+            "pad_token": self.base.tokenizer.token(self.base.config.pad_token_id.unwrap_or(0)),
+        })
     }
 }
 

@@ -10,7 +10,7 @@ use tokenizers::{EncodeInput, TruncationParams};
 use crate::{Error, Result, files};
 
 /// Names are short. A longer input is cut, which bounds the time that any one can take.
-const MOST_TOKENS: usize = 64;
+pub const MOST_TOKENS: usize = 64;
 const MOST_CHARACTERS: usize = 1000;
 
 pub struct Tokenizer(tokenizers::Tokenizer);
@@ -30,6 +30,10 @@ impl Tokenizer {
         let truncation = TruncationParams { max_length: MOST_TOKENS, ..TruncationParams::default() };
         tokenizer.with_padding(None).with_truncation(Some(truncation)).map_err(fault)?;
         Ok(Self(tokenizer))
+    }
+
+    pub fn token(&self, id: u32) -> Option<String> {
+        self.0.id_to_token(id)
     }
 
     pub fn single(&self, text: &str) -> Result<Tokens> {
