@@ -6,7 +6,7 @@ FROM ${BUILD_IMAGE} AS build
 WORKDIR /build
 # The dependencies get a layer of their own, which a change to relata leaves alone.
 COPY Cargo.toml Cargo.lock ./
-RUN mkdir src && touch src/lib.rs && cargo build --release --locked --lib
+RUN mkdir src && echo "//! Empty." > src/lib.rs && cargo build --release --locked --lib
 COPY models models
 COPY src src
 RUN touch src/lib.rs && cargo build --release --locked --bin relata

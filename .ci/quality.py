@@ -14,13 +14,13 @@ from relation_typing import PUBLISHED, confusion, filtering, micro_f1, ours
 
 # A little under the figures in docs/results.md, since vector instructions differ between CPUs.
 FLOORS = {
-    "G1-G7 exact F1": 0.42,
-    "G1-G7 closure F1": 0.64,
-    "Anatomy F1": 0.885,
-    "typing": 0.87,
-    "typing, isolated": 0.83,
+    "G1-G7 exact F1": 0.47,
+    "G1-G7 closure F1": 0.655,
+    "Anatomy F1": 0.89,
+    "typing": 0.885,
+    "typing, isolated": 0.86,
     "typing, least lead over STROMA": 0.0,
-    "random pairs dropped": 0.9,
+    "random pairs dropped": 0.945,
     "true pairs kept": 0.9,
 }
 

@@ -1,5 +1,6 @@
 //! The OAEI web interface: `POST /match`, as MELT calls it.
 
+mod body;
 mod forms;
 mod routes;
 mod worker;

@@ -4,16 +4,15 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use axum::Router;
-use axum::extract::{DefaultBodyLimit, FromRequest, Multipart, Request, State};
-use axum::http::{StatusCode, header};
+use axum::extract::{Request, State};
+use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 
+use super::body::Body;
 use super::forms;
 use super::worker::{Fault, Job, Workers};
 use crate::oaei::file_url;
-
-const LARGEST_FORM: usize = 1 << 16;
 
 pub struct Service {
     pub workers: Workers,
@@ -30,8 +29,7 @@ impl Service {
 }
 
 pub fn router(service: Arc<Service>) -> Router {
-    let limit = DefaultBodyLimit::max(usize::try_from(service.limit).unwrap_or(usize::MAX));
-    Router::new().route("/match", post(matching).layer(limit)).route("/health", get(health)).with_state(service)
+    Router::new().route("/match", post(matching)).route("/health", get(health)).with_state(service)
 }
 
 async fn health(State(service): State<Arc<Service>>) -> &'static str {
@@ -39,7 +37,12 @@ async fn health(State(service): State<Arc<Service>>) -> &'static str {
 }
 
 async fn matching(State(service): State<Arc<Service>>, request: Request) -> Result<Response, Refusal> {
-    let headers = request.headers();
+    let (head, body) = request.into_parts();
+    let mut body = Body::new(body, service.limit);
+    answer(&service, &head.headers, &mut body).await.inspect_err(|_| body.discard())
+}
+
+async fn answer(service: &Service, headers: &HeaderMap, body: &mut Body) -> Result<Response, Refusal> {
     // Browsers put this on every POST, and relata serves no page of its own.
     if headers.contains_key(header::ORIGIN) {
         return Err(Refusal(StatusCode::FORBIDDEN, "requests sent by a web page are refused".into()));
@@ -49,8 +52,8 @@ async fn matching(State(service): State<Arc<Service>>, request: Request) -> Resu
         return Err(Refusal::too_large(service.limit));
     }
     match &*text(header::CONTENT_TYPE).split(';').next().unwrap_or_default().trim().to_lowercase() {
-        "multipart/form-data" => match_uploads(&service, request).await,
-        "application/x-www-form-urlencoded" if service.allows_urls => match_urls(&service, request).await,
+        "multipart/form-data" => match_uploads(service, text(header::CONTENT_TYPE), body).await,
+        "application/x-www-form-urlencoded" if service.allows_urls => match_urls(service, body).await,
         "application/x-www-form-urlencoded" => Err(Refusal(
             StatusCode::FORBIDDEN,
             "URLs are taken only on loopback or with --allow-urls; send the files as multipart/form-data".into(),
@@ -62,17 +65,15 @@ async fn matching(State(service): State<Arc<Service>>, request: Request) -> Resu
     }
 }
 
-async fn match_uploads(service: &Service, request: Request) -> Result<Response, Refusal> {
-    let parts = Multipart::from_request(request, &()).await.map_err(|rejection| Refusal::bad(rejection.body_text()))?;
+async fn match_uploads(service: &Service, content_type: &str, body: &mut Body) -> Result<Response, Refusal> {
     let folder = tempfile::tempdir_in(&service.folder)?;
-    let request = forms::uploads(parts, folder.path(), service.limit).await?;
+    let request = forms::uploads(body, content_type, folder.path()).await?;
     let result = run(service, request, &folder).await?;
     Ok(([(header::CONTENT_TYPE, "application/xml")], tokio::fs::read(result).await?).into_response())
 }
 
-async fn match_urls(service: &Service, request: Request) -> Result<Response, Refusal> {
-    let body = axum::body::to_bytes(request.into_body(), LARGEST_FORM).await;
-    let request = forms::urls(&body.map_err(|error| Refusal::bad(format!("cannot read the form: {error}")))?)?;
+async fn match_urls(service: &Service, body: &mut Body) -> Result<Response, Refusal> {
+    let request = forms::urls(body).await?;
     let folder = tempfile::tempdir_in(&service.folder)?;
     let result = run(service, request, &folder).await?;
     // Moved out of the request's folder, it stays until the client deletes it or the server stops.
@@ -93,6 +94,8 @@ async fn run(service: &Service, request: crate::oaei::Request, folder: &tempfile
 }
 
 /// Any answer but a result: its status, and the reason in plain text.
+#[derive(Debug, thiserror::Error)]
+#[error("{1}")]
 pub struct Refusal(pub StatusCode, pub String);
 
 impl Refusal {

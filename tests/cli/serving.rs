@@ -55,8 +55,7 @@ impl Drop for Server {
 
 fn open(port: u16, request: &[u8]) -> TcpStream {
     let mut stream = TcpStream::connect(("127.0.0.1", port)).unwrap();
-    // A server that refuses may stop reading.
-    let _ = stream.write_all(request);
+    stream.write_all(request).unwrap();
     stream
 }
 
@@ -195,9 +194,18 @@ fn urls_are_refused_from_web_pages_and_off_loopback_unless_allowed() {
 #[test]
 fn an_upload_past_the_limit_is_refused_and_the_server_goes_on() {
     let (server, [source, target, _]) = (Server::start(&["--max-upload", "1"], &[]), contents("transport"));
-    let (status, reason) = send(server.port, &multipart(&[("source", &" ".repeat(1 << 20)), ("target", &target)]));
+    let (status, reason) = send(server.port, &multipart(&[("source", &" ".repeat(30 << 20)), ("target", &target)]));
     assert!(status == 413 && reason.contains("limit"), "{status} {reason}");
     assert_eq!(send(server.port, &multipart(&[("source", &source), ("target", &target)])).0, 200);
+}
+
+#[test]
+fn a_large_upload_is_matched_but_a_large_body_without_its_boundary_is_not_kept() {
+    let (server, [source, target, _]) = (Server::start(&[], &[]), contents("transport"));
+    let request = multipart(&[("source", &(source + &" ".repeat(20 << 20))), ("target", &target)]);
+    assert_eq!(send(server.port, &request), (200, by_command_line("transport", &[])));
+    let (status, reason) = send(server.port, String::from_utf8(request).unwrap().replace("=b0_x", "=other").as_bytes());
+    assert!(status == 400 && reason.contains("boundary"), "{status} {reason}");
 }
 
 #[test]
