@@ -68,10 +68,12 @@ def score(alignment: Path, case: Path) -> dict[str, Any]:
     return dict(json.loads(report))
 
 
-def measured(command: Sequence[object]) -> tuple[float, float]:
+def measured(command: Sequence[object], folder: Path | None = None) -> tuple[float, float]:
     """The wall time in seconds and the peak memory in MB of a whole process."""
     started = time.perf_counter()
-    process = subprocess.Popen([str(part) for part in command], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    process = subprocess.Popen(
+        [str(part) for part in command], cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+    )
     _, status, usage = os.wait4(process.pid, 0)
     if status:
         raise subprocess.CalledProcessError(status, process.args)
@@ -80,9 +82,10 @@ def measured(command: Sequence[object]) -> tuple[float, float]:
 
 def logmap(jar: Path, case: Path, work: Path) -> tuple[Path, tuple[float, float]]:
     """LogMap's alignment and its cost. It gets no network, since it would call online services."""
-    java = ["unshare", "--net", "--map-root-user", "java", "--add-opens=java.base/java.lang=ALL-UNNAMED", "-jar", jar]
+    java = ["unshare", "--net", "--map-root-user", "java", "--add-opens=java.base/java.lang=ALL-UNNAMED", "-jar"]
     urls = [path.resolve().as_uri() for path in ontologies(case)]
-    cost = measured([*java, "MATCHER", *urls, f"{work}/", "false"])
+    # It writes a log where it runs.
+    cost = measured([*java, jar.resolve(), "MATCHER", *urls, f"{work}/", "false"], work)
     # It leaves the `&` in IRIs unescaped.
     alignment = work / "logmap2_mappings.rdf"
     alignment.write_text(re.sub(r"&(?!\w+;)", "&amp;", alignment.read_text("utf-8")), "utf-8")
