@@ -23,3 +23,10 @@ pub use trainer::{Hyperparameters, Setup};
 
 /// A generator whose output for a seed never changes.
 pub(crate) type Random = rand_chacha::ChaCha8Rng;
+
+/// One of a seed's independent streams.
+fn random_stream(seed: u64, stream: u64) -> Random {
+    let mut random = <Random as rand::SeedableRng>::seed_from_u64(seed);
+    random.set_stream(stream);
+    random
+}

@@ -5,7 +5,7 @@ use rand::seq::SliceRandom;
 
 use super::network::{Fit, Method, Network};
 use super::optimizer::AdamW;
-use super::{Example, Random};
+use super::{Example, Random, random_stream};
 use crate::model::{CONTEXT_MARK, Engine, Loss, Model};
 use crate::{Error, Result};
 
@@ -104,10 +104,8 @@ impl<'a> Trainer<'a> {
     fn stream(&self, seed: u64, from: usize) -> impl Iterator<Item = &'a Example> {
         let examples = self.examples;
         let epochs = (from / examples.len()..).flat_map(move |epoch| {
-            let mut random = Random::seed_from_u64(seed);
-            random.set_stream(epoch as u64);
             let mut order: Vec<_> = examples.iter().collect();
-            order.shuffle(&mut random);
+            order.shuffle(&mut random_stream(seed, epoch as u64));
             order
         });
         epochs.skip(from % examples.len())

@@ -3,13 +3,13 @@
 
 use std::time::Instant;
 
+use rand::Rng;
 use rand::seq::IndexedRandom;
-use rand::{Rng, SeedableRng};
 
 use super::network::Method;
 use super::progress::time_left;
 use super::trainer::{Hyperparameters, Run, Trainer};
-use super::{Example, Random};
+use super::{Example, Random, random_stream};
 use crate::Result;
 
 const BATCH_SIZES: [usize; 6] = [4, 8, 16, 32, 64, 128];
@@ -31,14 +31,8 @@ impl Tuner<'_> {
         if self.method == Method::Full { 1.0 } else { 30.0 }
     }
 
-    fn random(&self, stream: usize) -> Random {
-        let mut random = Random::seed_from_u64(self.seed);
-        random.set_stream(stream as u64);
-        random
-    }
-
     pub fn first_population(&self, members: usize) -> Vec<Run> {
-        let mut random = self.random(0);
+        let mut random = random_stream(self.seed, 0);
         let member = |_| {
             self.trainer.start(Hyperparameters {
                 learning_rate: 10_f32.powf(random.random_range(-6.0..-4.0)) * self.rate_scale(),
@@ -93,7 +87,7 @@ impl Tuner<'_> {
             );
             population = ranked.into_iter().map(|(_, run)| run).collect();
             if round < ROUNDS {
-                let (quarter, random) = ((population.len() / 4).max(1), &mut self.random(round));
+                let (quarter, random) = ((population.len() / 4).max(1), &mut random_stream(self.seed, round as u64));
                 for loser in population.len() - quarter..population.len() {
                     let donor = population[..quarter].choose(random).unwrap_or(&population[0]).clone();
                     population[loser] = Run { hyperparameters: self.mutated(donor.hyperparameters, random), ..donor };

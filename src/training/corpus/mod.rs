@@ -10,14 +10,13 @@ mod wording;
 
 use std::path::Path;
 
-use rand::SeedableRng;
 use rand::seq::{IndexedRandom, SliceRandom};
 use rustc_hash::FxHashSet;
 
 pub use sources::{Source, SourceKind};
 
-use super::Random;
 use super::example::{Example, read_examples, write_examples};
+use super::{Random, random_stream};
 use crate::alignment::label_index;
 use crate::evaluation::Case;
 use crate::model::Loss;
@@ -95,9 +94,7 @@ pub struct Split {
 impl Recipe {
     /// Each use gets a stream of its own, so that a change to one leaves the others as they were.
     fn random(&self, stream: u64) -> Random {
-        let mut random = Random::seed_from_u64(self.seed);
-        random.set_stream(stream);
-        random
+        random_stream(self.seed, stream)
     }
 
     /// Reads the sources and holds some branches of each out.
