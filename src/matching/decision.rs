@@ -13,7 +13,7 @@ const LEAST_HOME: f32 = 0.3;
 const LEAST_OTHER: f32 = 0.5;
 /// A side whose classes are home to this many others, on average, is much the coarser one.
 const GUESTS_OF_THE_COARSE: usize = 2;
-/// A class above half of its ontology says next to nothing of what is under it.
+/// A class above most of a small ontology, or above 90 classes of a large one, says too little to be a partner.
 const LEAST_SPECIFICITY: f32 = 0.15;
 
 /// Which relations to look for.

@@ -26,7 +26,7 @@ pub enum Feature {
     WordsAlike,
     /// This name ends with the other: `high school`, `school`.
     Compound,
-    /// This name has all the other's words and more, and is no longer a list.
+    /// This name has all the other's words and more, without being the longer list.
     MoreWords,
     /// The other name is a longer list that covers each item of this one.
     ListItem,
