@@ -1,10 +1,12 @@
 //! Alignments and their file format.
 
+mod reason;
 mod relation;
 mod xml;
 
 use std::path::Path;
 
+pub use reason::{Ground, Reason};
 pub use relation::{LABELS, Label, Relation, label_symbol};
 pub(crate) use relation::{label_index, parse_label};
 
@@ -48,12 +50,20 @@ pub struct Correspondence {
     pub predicate: Predicate,
     /// From 0 to 1.
     pub confidence: f32,
+    /// The evidence that decided it, the strongest first. Empty if it was read from a file.
+    pub reasons: Vec<Reason>,
 }
 
 impl Correspondence {
     /// A correspondence with one of the six relations.
     pub fn new(source: &str, target: &str, relation: Relation, confidence: f32) -> Self {
-        Self { source: source.into(), target: target.into(), predicate: Predicate::Known(relation), confidence }
+        Self {
+            source: source.into(),
+            target: target.into(),
+            predicate: Predicate::Known(relation),
+            confidence,
+            reasons: Vec::new(),
+        }
     }
 
     /// The same statement with the sides swapped. A relation that relata does not know stays as it is.

@@ -90,7 +90,7 @@ impl Cell {
         };
         let symbol = self.relation.unwrap_or_else(|| "=".into());
         let predicate = Relation::from_symbol(&symbol).map_or(Predicate::Other(symbol), Predicate::Known);
-        Ok(Correspondence { source, target, predicate, confidence: self.measure.unwrap_or(1.0) })
+        Ok(Correspondence { source, target, predicate, confidence: self.measure.unwrap_or(1.0), reasons: Vec::new() })
     }
 }
 

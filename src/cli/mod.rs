@@ -11,6 +11,7 @@ mod options;
 mod output;
 mod refine;
 mod serve;
+mod synonyms;
 mod table;
 mod train;
 
@@ -38,6 +39,7 @@ enum Command {
     Refine(refine::Refine),
     Classify(classify::Classify),
     Evaluate(evaluate::Evaluate),
+    Synonyms(synonyms::Synonyms),
     Serve(serve::Serve),
     Melt(melt::Melt),
     Corpus(corpus::Corpus),
@@ -56,6 +58,7 @@ impl Cli {
             Command::Evaluate(command) => command.run(),
             Command::Classify(command) => command.run(),
             Command::Serve(command) => command.run(),
+            Command::Synonyms(command) => command.run(),
             Command::Melt(command) => command.run(),
             Command::Corpus(command) => command.run(),
             Command::Train(command) => command.run(),

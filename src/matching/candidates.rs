@@ -4,10 +4,10 @@ use rustc_hash::FxHashMap;
 
 use super::lexical::Lexical;
 use super::task::{Pair, Profile, Task, pair_from};
-use super::terms::as_set;
 use crate::Result;
 use crate::model::{Embedding, nearest};
 use crate::ontology::ClassId;
+use crate::sets::as_set;
 use crate::wordnet::Synset;
 
 const NEIGHBOURS: usize = 6;

@@ -6,8 +6,9 @@ use std::hash::Hash;
 use rustc_hash::FxHashMap;
 
 use super::task::{Pair, Profile, Task};
-use super::terms::{Stem, Term, as_set};
+use super::terms::{Stem, Term};
 use crate::ontology::ClassId;
+use crate::sets::as_set;
 
 /// A key with more pairs than this says too little about any of them.
 const MOST_PAIRS_PER_KEY: usize = 64;

@@ -2,10 +2,10 @@
 
 use super::Matcher;
 use super::task::locate;
-use super::terms::as_set;
 use crate::Result;
 use crate::alignment::{Alignment, Correspondence};
 use crate::ontology::Ontology;
+use crate::sets::as_set;
 
 /// Losing a true pair is worse than keeping a doubtful one, whose confidence shows the doubt. So a
 /// pair goes only when it is twice as likely to be unrelated as related.

@@ -4,11 +4,12 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
-use super::terms::{Stem, Term, Vocabulary, acronym_and_expansion, as_set};
+use super::terms::{Stem, Term, Vocabulary, acronym_and_expansion};
 use crate::Result;
 use crate::alignment::{Correspondence, Relation};
 use crate::model::{CONTEXT_MARK, Embedder, Embedding};
 use crate::ontology::{ClassId, Ontology};
+use crate::sets::as_set;
 use crate::wordnet::Senses;
 
 /// How many ancestors speak for a class.

@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 
 use crate::ontology::Name;
 use crate::ontology::words::{content_words, list_items, singular};
+use crate::sets::{as_set, shared};
 
 /// More words than this are a definition, not a name.
 const MOST_WORDS: usize = 24;
@@ -94,17 +95,6 @@ pub fn acronym_and_expansion(name: &Name) -> Vec<Name> {
     let is_acronym = expansion.len() > 1 && matches!(acronym.strip_prefix(&initials), Some("" | "s"));
     let names = is_acronym.then(|| [(*acronym).to_owned(), expansion.join(" ")]);
     names.into_iter().flatten().map(|text| Name { text, ..name.clone() }).collect()
-}
-
-pub fn as_set<T: Ord>(mut members: Vec<T>) -> Vec<T> {
-    members.sort_unstable();
-    members.dedup();
-    members
-}
-
-/// The members of `a` that the sorted `b` has too.
-pub fn shared<'a, T: Ord>(a: &'a [T], b: &'a [T]) -> impl Iterator<Item = &'a T> {
-    a.iter().filter(|member| b.binary_search(member).is_ok())
 }
 
 /// The share of `a` that the sorted `b` has too.

@@ -2,7 +2,8 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashSet;
 
-use super::{Class, Name, Ontology, local_name};
+use super::{Class, EntityKind, Name, Ontology, Property, local_name};
+use crate::sets::as_set;
 
 /// What one class is to another within an ontology.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,18 +18,54 @@ pub enum Link {
     Related,
 }
 
-/// Makes an [`Ontology`] from classes and links given in any order.
+/// What a property or a class is to a property.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PropertyLink {
+    /// A broader property.
+    Parent,
+    /// An inverse property.
+    Inverse,
+    /// A class of its subjects.
+    Domain,
+    /// A class of its objects.
+    Range,
+}
+
+/// Makes an [`Ontology`] from entities and links given in any order.
 #[derive(Default)]
 pub struct OntologyBuilder {
-    names: BTreeMap<String, Vec<Name>>,
+    classes: BTreeMap<String, (EntityKind, Vec<Name>)>,
     links: Vec<(String, Link, String)>,
+    disjoint: Vec<Vec<String>>,
+    properties: BTreeMap<String, (EntityKind, Vec<Name>)>,
+    property_links: Vec<(String, PropertyLink, String)>,
 }
 
 impl OntologyBuilder {
     /// Adds a class, or more names for one. The first name is the preferred one; without any, the
     /// IRI's last segment serves.
     pub fn class(&mut self, iri: &str, names: impl IntoIterator<Item = Name>) {
-        self.names.entry(iri.into()).or_default().extend(names);
+        self.classes.entry(iri.into()).or_default().1.extend(names);
+    }
+
+    /// The same for a SKOS concept.
+    pub fn concept(&mut self, iri: &str, names: impl IntoIterator<Item = Name>) {
+        self.classes.entry(iri.into()).or_insert((EntityKind::Concept, Vec::new())).1.extend(names);
+    }
+
+    /// The same for an object or data property.
+    pub fn property(&mut self, iri: &str, kind: EntityKind, names: impl IntoIterator<Item = Name>) {
+        self.properties.entry(iri.into()).or_insert((kind, Vec::new())).1.extend(names);
+    }
+
+    /// Links a property to another or to a class. A link to one that is never added is left out.
+    pub fn link_property(&mut self, from: &str, link: PropertyLink, to: &str) {
+        self.property_links.push((from.into(), link, to.into()));
+    }
+
+    /// States that no two of these classes have an instance in common.
+    pub fn disjoint<'a>(&mut self, classes: impl IntoIterator<Item = &'a str>) {
+        self.disjoint.push(classes.into_iter().map(String::from).collect());
     }
 
     /// Links two classes. A link to a class that is never added is left out.
@@ -38,35 +75,77 @@ impl OntologyBuilder {
 
     /// Finishes the ontology.
     pub fn build(self) -> Ontology {
-        let classes = self.names.into_iter().map(|(iri, mut names)| {
-            let mut seen = FxHashSet::default();
-            names.retain(|name| !name.text.is_empty() && seen.insert(name.text.clone()));
-            if names.is_empty() {
-                names.push(Name::new(&local_name(&iri), 1.0));
-            }
-            Class { iri, names, ..Class::default() }
+        let classes = self.classes.into_iter().map(|(iri, (kind, names))| Class {
+            names: distinct_names(&iri, names),
+            iri,
+            kind,
+            ..Class::default()
         });
-        let mut ontology = Ontology { classes: classes.collect() };
-        for (from, link, to) in self.links {
-            let (Some(from), Some(to)) = (ontology.find(&from), ontology.find(&to)) else { continue };
-            let Ok([first, second]) = ontology.classes.get_disjoint_mut([from, to]) else { continue };
-            let (forward, backward) = match link {
-                Link::Parent => (&mut first.parents, Some(&mut second.children)),
-                Link::Whole => (&mut first.wholes, None),
-                Link::Equivalent => (&mut first.equivalents, Some(&mut second.equivalents)),
-                Link::Related => (&mut first.related, Some(&mut second.related)),
-            };
-            forward.push(to);
-            if let Some(backward) = backward {
-                backward.push(from);
-            }
-        }
-        for Class { parents, children, wholes, equivalents, related, .. } in &mut ontology.classes {
-            for linked in [parents, children, wholes, equivalents, related] {
-                linked.sort_unstable();
-                linked.dedup();
-            }
-        }
+        let properties = self.properties.into_iter().map(|(iri, (kind, names))| Property {
+            names: distinct_names(&iri, names),
+            iri,
+            kind,
+            ..Property::default()
+        });
+        let mut ontology =
+            Ontology { classes: classes.collect(), properties: properties.collect(), disjoint: Vec::new() };
+        link_classes(&mut ontology, self.links);
+        link_properties(&mut ontology, self.property_links);
+        let sets = self.disjoint.iter().map(|set| as_set(set.iter().filter_map(|iri| ontology.find(iri)).collect()));
+        ontology.disjoint = as_set(sets.filter(|set| set.len() > 1).collect());
         ontology
+    }
+}
+
+fn distinct_names(iri: &str, mut names: Vec<Name>) -> Vec<Name> {
+    let mut seen = FxHashSet::default();
+    names.retain(|name| !name.text.is_empty() && seen.insert(name.text.clone()));
+    if names.is_empty() {
+        names.push(Name::new(&local_name(iri), 1.0));
+    }
+    names
+}
+
+fn link_classes(ontology: &mut Ontology, links: Vec<(String, Link, String)>) {
+    for (from, link, to) in links {
+        let (Some(from), Some(to)) = (ontology.find(&from), ontology.find(&to)) else { continue };
+        let Ok([first, second]) = ontology.classes.get_disjoint_mut([from, to]) else { continue };
+        let (forward, backward) = match link {
+            Link::Parent => (&mut first.parents, Some(&mut second.children)),
+            Link::Whole => (&mut first.wholes, None),
+            Link::Equivalent => (&mut first.equivalents, Some(&mut second.equivalents)),
+            Link::Related => (&mut first.related, Some(&mut second.related)),
+        };
+        forward.push(to);
+        if let Some(backward) = backward {
+            backward.push(from);
+        }
+    }
+    for Class { parents, children, wholes, equivalents, related, .. } in &mut ontology.classes {
+        for linked in [parents, children, wholes, equivalents, related] {
+            *linked = as_set(std::mem::take(linked));
+        }
+    }
+}
+
+fn link_properties(ontology: &mut Ontology, links: Vec<(String, PropertyLink, String)>) {
+    for (from, link, to) in links {
+        let Some(from) = ontology.find_property(&from) else { continue };
+        let (class, other) = (ontology.find(&to), ontology.find_property(&to).filter(|&other| other != from));
+        let property = &mut ontology.properties[from];
+        match link {
+            PropertyLink::Parent => property.parents.extend(other),
+            PropertyLink::Domain => property.domains.extend(class),
+            PropertyLink::Range => property.ranges.extend(class),
+            PropertyLink::Inverse => {
+                property.inverses.extend(other);
+                other.into_iter().for_each(|other| ontology.properties[other].inverses.push(from));
+            }
+        }
+    }
+    for Property { parents, inverses, domains, ranges, .. } in &mut ontology.properties {
+        for linked in [parents, inverses, domains, ranges] {
+            *linked = as_set(std::mem::take(linked));
+        }
     }
 }

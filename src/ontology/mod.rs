@@ -1,22 +1,22 @@
-//! Ontologies as the matcher sees them: classes, their names and their hierarchy.
+//! Ontologies as the matcher sees them: classes and properties, their names and their hierarchy.
 
 mod builder;
 mod names;
+mod property;
+mod read;
 mod statements;
 pub(crate) mod syntax;
 mod turtle;
+mod vocabulary;
 pub(crate) mod words;
-
-use std::path::Path;
 
 use rustc_hash::FxHashSet;
 
-pub use builder::{Link, OntologyBuilder};
+pub use builder::{Link, OntologyBuilder, PropertyLink};
 pub use names::Name;
 pub(crate) use names::local_name;
 pub use names::normalize;
-
-use crate::{Result, files};
+pub use property::{EntityKind, Property};
 
 /// A class's position in its [`Ontology`].
 pub type ClassId = usize;
@@ -26,6 +26,8 @@ pub type ClassId = usize;
 pub struct Class {
     /// The IRI, exactly as read.
     pub iri: String,
+    /// [`EntityKind::Class`] or [`EntityKind::Concept`].
+    pub kind: EntityKind,
     /// Its labels and synonyms, the preferred one first. Never empty.
     pub names: Vec<Name>,
     /// The classes asserted to be directly broader.
@@ -62,26 +64,15 @@ impl Class {
     }
 }
 
-/// A set of classes, sorted by IRI so that the order of a file's statements never matters.
+/// Classes and properties, each sorted by IRI so that the order of a file's statements never matters.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Ontology {
     classes: Vec<Class>,
+    properties: Vec<Property>,
+    disjoint: Vec<Vec<ClassId>>,
 }
 
 impl Ontology {
-    /// Reads RDF in any syntax, gzipped or not. The content tells the syntax, not the file's name.
-    pub fn from_path(path: impl AsRef<Path>) -> Result<Self> {
-        let path = path.as_ref();
-        let statements: statements::Statements = syntax::parse(&files::read_text(path)?, path)?;
-        Ok(statements.into_ontology())
-    }
-
-    /// Reads a source and a target side by side.
-    pub fn from_paths(source: &Path, target: &Path) -> Result<[Self; 2]> {
-        let (source, target) = rayon::join(|| Self::from_path(source), || Self::from_path(target));
-        Ok([source?, target?])
-    }
-
     /// Every class; a [`ClassId`] indexes this.
     pub fn classes(&self) -> &[Class] {
         &self.classes
@@ -92,16 +83,38 @@ impl Ontology {
         self.classes.binary_search_by(|class| class.iri.as_str().cmp(iri)).ok()
     }
 
+    /// Every object and data property.
+    pub fn properties(&self) -> &[Property] {
+        &self.properties
+    }
+
+    /// The position in [`Ontology::properties`] of the one with this IRI.
+    pub fn find_property(&self, iri: &str) -> Option<usize> {
+        self.properties.binary_search_by(|property| property.iri.as_str().cmp(iri)).ok()
+    }
+
+    /// What an IRI stands for, and its preferred name. Of an IRI that is both, the class is meant.
+    pub fn entity(&self, iri: &str) -> Option<(EntityKind, &str)> {
+        let property = || self.find_property(iri).map(|found| &self.properties[found]);
+        let class = self.find(iri).map(|class| (self[class].kind, self[class].name()));
+        class.or_else(|| property().map(|property| (property.kind, property.name())))
+    }
+
+    /// Sets of classes that are asserted to have no instance in common, any two of them.
+    pub fn disjoint_sets(&self) -> &[Vec<ClassId>] {
+        &self.disjoint
+    }
+
     pub(crate) fn ids(&self) -> std::ops::Range<ClassId> {
         0..self.classes.len()
     }
 
-    /// The same ontology with only some of its classes, and the links among those.
+    /// Some of the classes, and the links among those.
     pub(crate) fn subset(&self, keep: impl Fn(ClassId) -> bool) -> Self {
         self.to_builder(keep).build()
     }
 
-    /// The same ontology with more classes, named by their IRIs.
+    /// The classes and their links, with more classes that are named by their IRIs.
     pub(crate) fn with_classes<'a>(&self, iris: impl Iterator<Item = &'a str>) -> Self {
         let mut builder = self.to_builder(|_| true);
         iris.for_each(|iri| builder.class(iri, []));

@@ -1,31 +1,24 @@
-//! Triples to classes: which vocabulary means a name, a parent or a whole.
+//! Triples to classes and properties.
 
 use oxrdf::{NamedOrBlankNode, Quad, Term};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::builder::PropertyLink;
 use super::names::{Name, local_name, normalize};
-use super::{Link, Ontology, OntologyBuilder};
-
-const RDF: &str = "http://www.w3.org/1999/02/22-rdf-syntax-ns#";
-const RDFS: &str = "http://www.w3.org/2000/01/rdf-schema#";
-const OWL: &str = "http://www.w3.org/2002/07/owl#";
-const XSD: &str = "http://www.w3.org/2001/XMLSchema#";
-const SKOS: &str = "http://www.w3.org/2004/02/skos/core#";
-const SKOS_XL: &str = "http://www.w3.org/2008/05/skos-xl#";
-const OBO_IN_OWL: &str = "http://www.geneontology.org/formats/oboInOwl#";
-const OBO: &str = "http://purl.obolibrary.org/obo/";
-const DCTERMS: &str = "http://purl.org/dc/terms/";
-
-const LABEL: f32 = 1.0;
-const EXACT_SYNONYM: f32 = 0.95;
-const LOOSE_SYNONYM: f32 = 0.9;
+use super::vocabulary::{self, Declaration, Grouping, LABEL, Meaning};
+use super::{EntityKind, Link, Ontology, OntologyBuilder};
 
 type Node = usize;
 
 #[derive(Default)]
 struct Resource {
     iri: Option<String>,
-    is_class: bool,
+    /// A class or a concept. One IRI may be a property too.
+    class: Option<EntityKind>,
+    property: Option<EntityKind>,
+    is_plain_property: bool,
+    is_annotation: bool,
+    has_literal_range: bool,
     deprecated: bool,
     names: Vec<Name>,
     /// OBO and SKOS-XL keep a synonym's text on a node of its own.
@@ -34,57 +27,35 @@ struct Resource {
     restricted_to: Option<Node>,
 }
 
-/// The statements that bear on classes, gathered in any order.
+impl Resource {
+    /// Of two declarations the same one wins in any order.
+    fn declare(&mut self, kind: EntityKind) {
+        let declared = match kind {
+            EntityKind::Class | EntityKind::Concept => &mut self.class,
+            EntityKind::ObjectProperty | EntityKind::DataProperty => &mut self.property,
+        };
+        *declared = Some(declared.map_or(kind, |declared| declared.min(kind)));
+    }
+}
+
+/// The statements that bear on classes and properties, gathered in any order.
 #[derive(Default)]
 pub struct Statements {
     nodes: FxHashMap<NamedOrBlankNode, Node>,
     resources: Vec<Resource>,
     links: Vec<(Node, Link, Node)>,
-}
-
-enum Meaning {
-    Type,
-    Name(f32),
-    SubClassOf,
-    Link(Link),
-    InverseLink(Link),
-    OnProperty,
-    SomeValuesFrom,
-    Deprecated,
-}
-
-fn split(iri: &str) -> (&str, &str) {
-    iri.split_at(iri.rfind(['#', '/']).map_or(0, |end| end + 1))
-}
-
-fn meaning(predicate: &str) -> Option<Meaning> {
-    Some(match split(predicate) {
-        (RDF, "type") => Meaning::Type,
-        (RDFS, "label") | (SKOS | SKOS_XL, "prefLabel") | (SKOS_XL, "literalForm") => Meaning::Name(LABEL),
-        (SKOS | SKOS_XL, "altLabel") | (OBO_IN_OWL, "hasExactSynonym") | (OBO, "IAO_0000118") => {
-            Meaning::Name(EXACT_SYNONYM)
-        }
-        (SKOS | SKOS_XL, "hiddenLabel") | (OBO_IN_OWL, "hasRelatedSynonym" | "hasSynonym") => {
-            Meaning::Name(LOOSE_SYNONYM)
-        }
-        (RDFS, "subClassOf") => Meaning::SubClassOf,
-        (OWL, "equivalentClass") => Meaning::Link(Link::Equivalent),
-        (SKOS, "broader") => Meaning::Link(Link::Parent),
-        (SKOS, "narrower") => Meaning::InverseLink(Link::Parent),
-        (SKOS, "related") => Meaning::Link(Link::Related),
-        (DCTERMS, "isPartOf") => Meaning::Link(Link::Whole),
-        (DCTERMS, "hasPart") => Meaning::InverseLink(Link::Whole),
-        (OWL, "onProperty") => Meaning::OnProperty,
-        (OWL, "someValuesFrom") => Meaning::SomeValuesFrom,
-        (OWL, "deprecated") => Meaning::Deprecated,
-        _ => return None,
-    })
+    property_links: Vec<(Node, PropertyLink, Node)>,
+    disjoint: Vec<[Node; 2]>,
+    /// The lists that each class or class expression is made of.
+    groups: FxHashMap<Node, Vec<(Grouping, Node)>>,
+    firsts: FxHashMap<Node, Node>,
+    rests: FxHashMap<Node, Node>,
 }
 
 impl Extend<Quad> for Statements {
     fn extend<I: IntoIterator<Item = Quad>>(&mut self, quads: I) {
         for quad in quads {
-            if let Some(meaning) = meaning(quad.predicate.as_str()) {
+            if let Some(meaning) = vocabulary::meaning(quad.predicate.as_str()) {
                 self.add(quad.subject, meaning, quad.object);
             }
         }
@@ -107,9 +78,12 @@ impl Statements {
         let subject = self.node(subject);
         let resource = &mut self.resources[subject];
         match (meaning, object) {
-            (Meaning::Type, Term::NamedNode(kind)) => {
-                resource.is_class |= matches!(split(kind.as_str()), (OWL | RDFS, "Class") | (SKOS, "Concept"));
-            }
+            (Meaning::Type, Term::NamedNode(kind)) => match vocabulary::declaration(kind.as_str()) {
+                Some(Declaration::Entity(kind)) => resource.declare(kind),
+                Some(Declaration::Property) => resource.is_plain_property = true,
+                Some(Declaration::Annotation) => resource.is_annotation = true,
+                None => {}
+            },
             (Meaning::Name(weight), Term::Literal(label)) => {
                 let language = label.language().and_then(|tag| tag.split('-').next()).unwrap_or_default();
                 let is_foreign = !language.is_empty() && !language.eq_ignore_ascii_case("en");
@@ -128,24 +102,54 @@ impl Statements {
     fn relate(&mut self, subject: Node, meaning: Meaning, object: Node) {
         match meaning {
             Meaning::Name(weight) => self.resources[subject].name_nodes.push((object, weight)),
-            Meaning::SubClassOf => {
-                self.resources[subject].is_class = true;
-                self.resources[object].is_class = true;
-                self.links.push((subject, Link::Parent, object));
-            }
+            Meaning::SubClassOf => self.nest(subject, object, EntityKind::Class),
+            Meaning::Broader(false) => self.nest(subject, object, EntityKind::Concept),
+            Meaning::Broader(true) => self.nest(object, subject, EntityKind::Concept),
             Meaning::Link(link) => self.links.push((subject, link, object)),
             Meaning::InverseLink(link) => self.links.push((object, link, subject)),
+            Meaning::PropertyLink(link) => {
+                let is_datatype = self.resources[object].iri.as_deref().is_some_and(vocabulary::is_datatype);
+                self.resources[subject].has_literal_range |= link == PropertyLink::Range && is_datatype;
+                self.property_links.push((subject, link, object));
+            }
+            Meaning::DisjointWith => self.disjoint.push([subject, object]),
+            Meaning::Members(grouping) => self.groups.entry(subject).or_default().push((grouping, object)),
+            Meaning::First => drop(self.firsts.insert(subject, object)),
+            Meaning::Rest => drop(self.rests.insert(subject, object)),
             Meaning::OnProperty => self.resources[subject].restricted_property = Some(object),
             Meaning::SomeValuesFrom => self.resources[subject].restricted_to = Some(object),
             Meaning::Type | Meaning::Deprecated => {}
         }
     }
 
-    /// The IRI of a class that is the ontology's own: not a blank node, obsolete, or OWL's.
-    fn class_iri(&self, node: Node) -> Option<&str> {
+    fn nest(&mut self, child: Node, parent: Node, kind: EntityKind) {
+        self.resources[child].declare(kind);
+        self.resources[parent].declare(kind);
+        self.links.push((child, Link::Parent, parent));
+    }
+
+    /// The IRI of an entity that is the ontology's own: not a blank node, obsolete, or OWL's.
+    fn own_iri(&self, node: Node) -> Option<&str> {
         let resource = &self.resources[node];
-        let iri = resource.iri.as_deref().filter(|_| resource.is_class && !resource.deprecated)?;
-        (!matches!(split(iri).0, RDF | RDFS | OWL | XSD | SKOS | OBO_IN_OWL)).then_some(iri)
+        resource.iri.as_deref().filter(|iri| !resource.deprecated && !vocabulary::is_built_in(iri))
+    }
+
+    fn property_kind(&self, node: Node) -> Option<EntityKind> {
+        let resource = &self.resources[node];
+        let by_range = if resource.has_literal_range { EntityKind::DataProperty } else { EntityKind::ObjectProperty };
+        resource.property.or((resource.is_plain_property && !resource.is_annotation).then_some(by_range))
+    }
+
+    /// The members of a list, which may be malformed.
+    fn list(&self, head: Node) -> impl Iterator<Item = Node> {
+        let mut seen = FxHashSet::default();
+        let cells = std::iter::successors(Some(head), |cell| self.rests.get(cell).copied());
+        cells.take_while(move |&cell| seen.insert(cell)).filter_map(|cell| self.firsts.get(&cell).copied())
+    }
+
+    fn members(&self, node: Node, wanted: &[Grouping]) -> impl Iterator<Item = Node> {
+        let groups = self.groups.get(&node).into_iter().flatten();
+        groups.filter(|(grouping, _)| wanted.contains(grouping)).flat_map(|&(_, head)| self.list(head))
     }
 
     /// The whole that a restriction such as `part_of some Leg` names.
@@ -158,7 +162,7 @@ impl Statements {
         restriction.restricted_to.filter(|_| is_part_of)
     }
 
-    /// All the names of a class, the preferred one first, in an order that the file's does not change.
+    /// All the names of an entity, the preferred one first, in an order that the file's does not change.
     fn names(&self, node: Node, iri: &str) -> Vec<Name> {
         let resource = &self.resources[node];
         let mut names = resource.names.clone();
@@ -176,18 +180,56 @@ impl Statements {
         names
     }
 
-    pub fn into_ontology(self) -> Ontology {
-        let mut builder = OntologyBuilder::default();
-        for node in 0..self.resources.len() {
-            if let Some(iri) = self.class_iri(node) {
-                builder.class(iri, self.names(node, iri));
+    /// The links as stated, and those that a class's definition by a union or an intersection states.
+    fn class_links(&self) -> Vec<(Node, Link, Node)> {
+        let mut links = self.links.clone();
+        let unnamed = |node: Node| self.resources[node].iri.is_none();
+        let defined = self.links.iter().flat_map(|&(subject, link, object)| match link {
+            Link::Parent => vec![(subject, object, false)],
+            Link::Equivalent => vec![(subject, object, true), (object, subject, true)],
+            Link::Whole | Link::Related => Vec::new(),
+        });
+        let definitions = defined.filter(|&(_, expression, _)| unnamed(expression));
+        for (class, expression, is_exact) in definitions.chain(self.groups.keys().map(|&node| (node, node, true))) {
+            links.extend(self.members(expression, &[Grouping::Intersection]).map(|part| (class, Link::Parent, part)));
+            if is_exact {
+                let kinds = self.members(expression, &[Grouping::Union, Grouping::DisjointUnion]);
+                links.extend(kinds.map(|kind| (kind, Link::Parent, class)));
             }
         }
-        for &(subject, link, object) in &self.links {
+        links
+    }
+
+    pub fn into_ontology(self) -> Ontology {
+        let mut builder = OntologyBuilder::default();
+        for (node, iri) in (0..self.resources.len()).filter_map(|node| Some((node, self.own_iri(node)?))) {
+            match self.resources[node].class {
+                Some(EntityKind::Concept) => builder.concept(iri, self.names(node, iri)),
+                Some(_) => builder.class(iri, self.names(node, iri)),
+                None => {}
+            }
+            if let Some(kind) = self.property_kind(node) {
+                builder.property(iri, kind, self.names(node, iri));
+            }
+        }
+        for (subject, link, object) in self.class_links() {
             let (link, object) = self.whole(object).map_or((link, object), |whole| (Link::Whole, whole));
-            if let (Some(subject), Some(object)) = (self.class_iri(subject), self.class_iri(object)) {
+            if let (Some(subject), Some(object)) = (self.own_iri(subject), self.own_iri(object)) {
                 builder.link(subject, link, object);
             }
+        }
+        for &(subject, link, object) in &self.property_links {
+            let Some(subject) = self.own_iri(subject) else { continue };
+            let named = self.resources[object].iri.is_some().then_some(object);
+            let objects = named.into_iter().chain(self.members(object, &[Grouping::Union]).filter(|_| named.is_none()));
+            objects
+                .filter_map(|object| self.own_iri(object))
+                .for_each(|object| builder.link_property(subject, link, object));
+        }
+        let listed = self.groups.values().flatten();
+        let listed = listed.filter(|(grouping, _)| matches!(grouping, Grouping::Disjoint | Grouping::DisjointUnion));
+        for members in listed.map(|&(_, head)| self.list(head).collect()).chain(self.disjoint.iter().map(Vec::from)) {
+            builder.disjoint(members.into_iter().filter_map(|member| self.own_iri(member)));
         }
         builder.build()
     }

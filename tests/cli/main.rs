@@ -3,10 +3,16 @@
 mod classifying;
 mod evaluating;
 mod failing;
+mod formats;
+mod manners;
 mod matching;
 mod properties;
 mod reading;
 mod refining;
+mod reviewing;
+mod searching;
 mod serving;
 mod support;
+mod synonyms;
 mod training;
+mod writing;

@@ -6,8 +6,9 @@ use rustc_hash::FxHashMap;
 use super::{Evidence, Feature};
 use crate::matching::lexical::Lexical;
 use crate::matching::task::{Task, Viewpoint};
-use crate::matching::terms::{Stem, as_set};
+use crate::matching::terms::Stem;
 use crate::ontology::{ClassId, Ontology};
+use crate::sets::as_set;
 
 const NEAR_ANCESTORS: usize = 8;
 const NEAR_DESCENDANTS: usize = 24;

@@ -1,0 +1,43 @@
+//! Object and data properties.
+
+use super::{ClassId, Name};
+
+/// What an IRI stands for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum EntityKind {
+    /// An OWL or RDFS class.
+    #[default]
+    Class,
+    /// A SKOS concept that is not a class too.
+    Concept,
+    /// A property between individuals.
+    ObjectProperty,
+    /// A property whose values are literals.
+    DataProperty,
+}
+
+/// A named property.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Property {
+    /// The IRI, exactly as read.
+    pub iri: String,
+    /// [`EntityKind::ObjectProperty`] or [`EntityKind::DataProperty`].
+    pub kind: EntityKind,
+    /// Its labels and synonyms, the preferred one first. Never empty.
+    pub names: Vec<Name>,
+    /// The properties asserted to be directly broader, as positions in [`Ontology::properties`](super::Ontology::properties).
+    pub parents: Vec<usize>,
+    /// The properties asserted to be its inverses.
+    pub inverses: Vec<usize>,
+    /// The classes of its subjects. A union gives each of its members.
+    pub domains: Vec<ClassId>,
+    /// The classes of its objects.
+    pub ranges: Vec<ClassId>,
+}
+
+impl Property {
+    /// The preferred name.
+    pub fn name(&self) -> &str {
+        self.names.first().map_or("", |name| &name.text)
+    }
+}

@@ -1,0 +1,1 @@
+//! Counting long work, for progress bars.

@@ -1,0 +1,1 @@
+//! Synonymous properties in one knowledge graph.
