@@ -1,6 +1,7 @@
 use std::io::Write;
 
 use log::{Level, LevelFilter, Log, Metadata, Record};
+use relata::progress;
 
 /// Writes relata's own messages, and no library's, to standard error.
 struct Logger;
@@ -23,8 +24,9 @@ impl Log for Logger {
             _ => "",
         };
         if self.enabled(record.metadata()) {
+            let line = format!("{prefix}{}\n", record.args());
             // A closed standard error is no reason to stop the work.
-            let _ = writeln!(std::io::stderr(), "{prefix}{}", record.args());
+            let _ = progress::between_bars(|| std::io::stderr().write_all(line.as_bytes()));
         }
     }
 

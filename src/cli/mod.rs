@@ -51,6 +51,9 @@ enum Command {
 impl Cli {
     pub fn run(self) -> anyhow::Result<()> {
         logger::install(self.quiet);
+        if !self.quiet && !matches!(self.command, Command::Serve(_)) {
+            relata::progress::show_bars();
+        }
         rayon::ThreadPoolBuilder::new().num_threads(self.threads.map_or(0, NonZeroUsize::get)).build_global()?;
         match self.command {
             Command::Match(command) => command.run(),
