@@ -46,6 +46,10 @@ impl Error {
         move |reason| Self::Io { action: "write", path: path.into(), reason }
     }
 
+    pub(crate) fn input_taken() -> Self {
+        Self::Invalid("standard input can be read only once; give `-` for one file and name the others".into())
+    }
+
     pub(crate) fn content(path: &Path, line: Option<usize>, message: impl Display) -> Self {
         Self::Content { path: path.into(), line, message: one_line(message) }
     }

@@ -5,7 +5,7 @@ const ROOT: &str = r#"<rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-synta
 #[test]
 fn a_broken_ontology_gives_one_line_with_its_position_and_loses_nothing() {
     let entities = (1..12).map(|level| format!(r#"<!ENTITY e{level} "{}">"#, format!("&e{};", level - 1).repeat(10)));
-    let bomb = format!(r#"<!DOCTYPE r [<!ENTITY e0 "ha">{}]>{ROOT}</rdf:RDF>"#, String::from_iter(entities));
+    let bomb = format!(r#"<!DOCTYPE r [<!ENTITY e0 "ha">{}]>{ROOT}&e11;</rdf:RDF>"#, String::from_iter(entities));
     let faults: [(Vec<u8>, &str); 9] = [
         (b" \n".into(), "bad.rdf: the file is empty"),
         (format!("{ROOT}\n<rdf:Description>\n</rdf:RDF>").into(), "bad.rdf:3: broken XML"),

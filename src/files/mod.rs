@@ -1,53 +1,54 @@
-//! Reading and writing whole files.
+//! Reading and writing files.
 
+mod text;
+
+use std::borrow::Cow;
 use std::fs;
-use std::io::{Read, Write};
+use std::io::Write;
 use std::path::Path;
 
-use encoding_rs::{Encoding, UTF_8};
-use flate2::read::MultiGzDecoder;
 use serde::de::DeserializeOwned;
+use url::Url;
 
-use crate::{Error, Result, xml};
+pub use text::Text;
 
-const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
-/// The most that is read from one text file, after decompression.
+use crate::{Error, Result};
+
+/// The most that is read from one text file, after decompression, unless it is streamed.
 pub const LARGEST_TEXT: u64 = 2 << 30;
 
-/// Reads a text file, gzipped or not. It is UTF-8 unless a byte-order mark or an XML declaration
-/// says otherwise.
-pub fn read_text(path: &Path) -> Result<String> {
-    let mut bytes = read_limited(fs::File::open(path).map_err(Error::reading(path))?, path)?;
-    if bytes.starts_with(&GZIP_MAGIC) {
-        bytes = read_limited(MultiGzDecoder::new(bytes.as_slice()), path)?;
-    }
-    let declared = xml::declared_encoding(&bytes).and_then(|label| Encoding::for_label(&label));
-    // A declaration that could be read as ASCII is not in UTF-16, whatever it says.
-    let (text, encoding, malformed) = declared.map_or(UTF_8, Encoding::output_encoding).decode(&bytes);
-    if malformed {
-        let line = text.find(char::REPLACEMENT_CHARACTER).map(|offset| line_at(&text, offset));
-        let message = format!("this is not {} text; save the file as UTF-8", encoding.name());
-        return Err(Error::content(path, line, message));
-    }
-    Ok(text.into_owned())
+/// Whether a file argument is `-`.
+pub fn is_standard_input(path: &Path) -> bool {
+    path.as_os_str() == "-"
 }
 
-fn read_limited(reader: impl Read, path: &Path) -> Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    reader.take(LARGEST_TEXT + 1).read_to_end(&mut bytes).map_err(Error::reading(path))?;
-    if bytes.len() as u64 > LARGEST_TEXT {
-        return Err(Error::content(path, None, "larger than the limit of 2 GiB"));
+/// The file that an argument means: a `file:` URL's path, or else the argument itself.
+pub fn local_path(path: &Path) -> Result<Cow<'_, Path>> {
+    let url = path.to_str().filter(|text| text.contains(":/")).and_then(|text| Url::parse(text).ok());
+    let refusal = |reason| Error::content(path, None, reason);
+    match url.as_ref().map(|url| (url.scheme(), url)) {
+        Some(("file", url)) => url.to_file_path().map(Cow::Owned).map_err(|()| refusal("not a file on this machine")),
+        Some(("http" | "https", _)) => Err(refusal("not a file on this machine; download it first")),
+        _ => Ok(path.into()),
     }
-    Ok(bytes)
+}
+
+/// Reads all of a [`Text`].
+pub fn read_text(path: &Path) -> Result<String> {
+    Text::open(path)?.into_string()
 }
 
 pub(crate) fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T> {
-    serde_json::from_str(&read_text(path)?).map_err(|error| Error::content(path, Some(error.line()), error))
+    parse_json(&read_text(path)?, path)
+}
+
+fn parse_json<T: DeserializeOwned>(text: &str, path: &Path) -> Result<T> {
+    serde_json::from_str(text).map_err(|error| Error::content(path, Some(error.line()), error))
 }
 
 /// The line, counted from 1, that holds a byte offset.
 pub(crate) fn line_at(text: &str, offset: usize) -> usize {
-    1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count()
+    1 + text.as_bytes()[..offset.min(text.len())].iter().filter(|&&byte| byte == b'\n').count()
 }
 
 /// Replaces a file in one step, so that a failure leaves the old content and no partial file.
@@ -56,6 +57,7 @@ pub fn write_atomically(path: &Path, content: &[u8]) -> Result<()> {
 }
 
 pub(crate) fn write_with(path: &Path, fill: impl FnOnce(&mut fs::File) -> std::io::Result<()>) -> Result<()> {
+    let path = &*local_path(path)?;
     let write = || {
         let existing = fs::metadata(path).ok();
         // Renaming over a device or a pipe would replace it.
@@ -94,8 +96,9 @@ pub(crate) fn read_versioned<T: DeserializeOwned>(path: &Path, newest: u32) -> R
         format: u32,
     }
 
-    match read_json::<Versioned>(path)?.format {
-        format if format <= newest => read_json(path),
+    let text = read_text(path)?;
+    match parse_json::<Versioned>(&text, path)?.format {
+        format if format <= newest => parse_json(&text, path),
         format => {
             Err(Error::content(path, None, format!("format {format} is from a newer relata; upgrade to open it")))
         }
@@ -112,7 +115,7 @@ pub fn read_rows<const N: usize, T>(
         Some(quoted) => quoted.replace("\"\"", "\""),
         None => field.trim().to_owned(),
     };
-    let text = read_text(path)?.replace("\r\n", "\n").replace('\r', "\n");
+    let text = read_text(path)?;
     let rows = text.trim_end().lines().map(str::trim_end).zip(1..).map(|(line, number)| {
         let row = match <[String; N]>::try_from(line.split('\t').map(unquoted).collect::<Vec<_>>()) {
             _ if line.is_empty() => Ok(None),
