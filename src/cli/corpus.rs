@@ -13,7 +13,7 @@ const RICH_PAIRS: usize = 100_000;
 #[command(after_help = "Example:\n  relata corpus wordnet=/usr/share/wordnet rdf=mine.owl paths:2=shop.txt -o corpus")]
 pub struct Corpus {
     /// Each as KIND=PATH, or KIND:WEIGHT=PATH to scale its share. The kinds: wordnet, rdf (also as dbpedia and
-    /// schemaorg), wikidata, paths, tiers, obo, open-food-facts
+    /// schemaorg), wikidata, paths, tiers, obo, open-food-facts. Add ,de=PATH for a translation of wordnet or paths
     #[arg(required = true, value_name = "SOURCE")]
     sources: Vec<Source>,
     /// The folder to write
@@ -31,6 +31,9 @@ pub struct Corpus {
     /// Also write this many matching tasks, made of the held-out branches, to DIR/tasks
     #[arg(long, value_name = "N", default_value_t = 0)]
     tasks: usize,
+    /// Also use the names that the sources have in these languages, such as de,fr
+    #[arg(long, value_name = "LIST", value_delimiter = ',')]
+    languages: Vec<String>,
     /// The same seed gives the same corpus
     #[arg(long, default_value_t = 1)]
     seed: u64,
@@ -40,7 +43,13 @@ impl Corpus {
     pub fn run(self) -> anyhow::Result<()> {
         let all = if self.preset == Preset::Paper { usize::MAX } else { RICH_PAIRS };
         let pairs = self.pairs.map_or(all, |pairs| pairs as usize);
-        let recipe = Recipe { preset: self.preset, pairs, held_out: f32::from(self.held_out) / 100.0, seed: self.seed };
+        let recipe = Recipe {
+            preset: self.preset,
+            pairs,
+            held_out: f32::from(self.held_out) / 100.0,
+            languages: self.languages,
+            seed: self.seed,
+        };
         let sources = recipe.read(&self.sources)?;
         let (corpus, counts) = recipe.corpus(&sources);
         corpus.save(&self.output)?;

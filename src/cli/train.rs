@@ -39,7 +39,7 @@ pub struct Train {
     /// The peak learning rate [default: 0.0015, and 0.0001 with --full]
     #[arg(long, value_name = "RATE", value_parser = positive)]
     learning_rate: Option<f32>,
-    /// Pairs in each step [default: 8 to 64, by the size of the corpus]
+    /// Pairs in each step [default: 8 to 64, or to 1024 on a GPU, by the size of the corpus]
     #[arg(long, value_name = "N")]
     batch_size: Option<NonZeroUsize>,
     /// Search the hyperparameters by population-based training, with this many members (the paper has 10)
@@ -64,6 +64,8 @@ impl Train {
         let corpus = Corpus::load(&self.corpus)?;
         let method = if self.full { Method::Full } else { Method::Adapter { rank: self.rank.into() } };
         let suggested = Hyperparameters::suggested(method, corpus.training.len(), self.seed);
+        let engine = self.engine.start()?;
+        let suggested = if engine.is_gpu() { suggested.for_gpu(corpus.training.len()) } else { suggested };
         let fixed = Hyperparameters {
             learning_rate: self.learning_rate.unwrap_or(suggested.learning_rate),
             batch_size: self.batch_size.map_or(suggested.batch_size, NonZeroUsize::get),
@@ -73,12 +75,7 @@ impl Train {
         let job = Job {
             base: &Model::load(&self.base)?,
             corpus: &corpus,
-            setup: Setup {
-                method,
-                loss: self.loss.unwrap_or(corpus.preset.loss()),
-                engine: self.engine.start()?,
-                seed: self.seed,
-            },
+            setup: Setup { method, loss: self.loss.unwrap_or(corpus.preset.loss()), engine, seed: self.seed },
             plan: self.tune.map_or(Plan::Fixed(fixed), |members| Plan::Tuned { members }),
             checkpoint_every: Duration::from_secs(self.checkpoint_every),
         };

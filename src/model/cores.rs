@@ -9,6 +9,9 @@ use crate::{Error, Result};
 /// Each worker sits in a pool of one. Otherwise the matrix library would split every small product
 /// across all cores again, and lose more time in waiting than it gains.
 pub fn map<Job: Sync, Output: Send>(jobs: &[Job], run: impl Fn(&Job) -> Result<Output> + Sync) -> Result<Vec<Output>> {
+    if let [job] = jobs {
+        return Ok(vec![run(job)?]);
+    }
     let next = AtomicUsize::new(0);
     let work = || {
         let claims = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use candle_core::{DType, Device};
+
 use super::checkpoint::Checkpoint;
 use super::encoder::Encoder;
 use super::kernels::{Packed, View, add_scaled, dot, with_slices};
@@ -12,7 +14,7 @@ use crate::Result;
 /// The base encoder as it was published: a sentence embedder with mean pooling.
 pub struct Embedder {
     encoder: Encoder,
-    batch_size: usize,
+    engine: Engine,
     tokenizer: Arc<Tokenizer>,
 }
 
@@ -47,22 +49,23 @@ impl Embedder {
         let base = if model.base.name == BASE_MODEL { model.base.clone() } else { Checkpoint::load(BASE_MODEL)? };
         Ok(Self {
             encoder: Encoder::new(&base.config, &base.weights, engine)?,
-            batch_size: 2 * engine.pairs_per_batch(),
+            engine: engine.clone(),
             tokenizer: base.tokenizer,
         })
     }
 
     pub fn embed<'a>(&self, texts: impl IntoIterator<Item = &'a str>) -> Result<Vec<Embedding>> {
         super::once_each(texts, |distinct| {
-            let batches: Vec<_> = distinct.chunks(self.batch_size).collect();
-            Ok(cores::map(&batches, |texts| self.embed_batch(texts))?.concat())
+            let batches: Vec<_> = distinct.chunks(2 * self.engine.pairs_per_batch()).collect();
+            Ok(self
+                .engine
+                .run(&batches, |text| self.tokenizer.single(text), |_, batch| self.embed_batch(batch))?
+                .concat())
         })
     }
 
-    fn embed_batch(&self, texts: &[&str]) -> Result<Vec<Embedding>> {
-        let tokens: Vec<_> = texts.iter().map(|text| self.tokenizer.single(text)).collect::<Result<_>>()?;
-        let batch = Batch::from_iter(&tokens);
-        let hidden = self.encoder.forward(&batch, false)?.to_device(&candle_core::Device::Cpu)?;
+    fn embed_batch(&self, batch: &Batch) -> Result<Vec<Embedding>> {
+        let hidden = self.encoder.forward(batch, false)?.to_dtype(DType::F32)?.to_device(&Device::Cpu)?;
         let width = hidden.dim(1)?;
         Ok(with_slices([&hidden], |[hidden]| {
             let states = batch.sequences.iter().map(|rows| &hidden[rows.start * width..rows.end * width]);

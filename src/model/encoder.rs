@@ -8,7 +8,7 @@ use super::adapter::{DOWN, UP};
 use super::checkpoint::Weights;
 use super::config::{Config, Family};
 use super::engine::{Engine, Linear};
-use super::kernels::{AddNorm, Attention};
+use super::kernels::AddNorm;
 use super::tokens::Batch;
 use crate::alignment::LABELS;
 
@@ -64,10 +64,15 @@ impl Loader<'_> {
         self.engine.linear(weight, bias, factor(DOWN).zip(factor(UP)))
     }
 
+    /// Waits for this thread's copies to a GPU, which another thread's work would not.
+    fn loaded<T>(&self, weights: T) -> Result<T> {
+        self.engine.device().synchronize().map(|()| weights)
+    }
+
     fn layer(&self, index: usize, width: usize) -> Result<Layer> {
         let name = |part| format!("layer.{index}.{part}");
         let inner = self.any(&name("expand.bias"))?.dim(0)?;
-        Ok(Layer {
+        self.loaded(Layer {
             qkv: self.linear(&name("qkv"), width, 3 * width)?,
             mix: self.linear(&name("mix"), width, width)?,
             attention_norm: self.shaped(&name("attention.norm"), &[2 * width])?,
@@ -83,7 +88,7 @@ impl Encoder {
         let loader = Loader { weights, engine };
         let (words, hidden) = (loader.any("words")?.clone(), config.hidden_size);
         let width = if config.family == Family::Albert { words.dims2()?.1 } else { hidden };
-        Ok(Self {
+        loader.loaded(Self {
             config: config.clone(),
             engine: engine.clone(),
             words: loader.table("words", width)?,
@@ -103,14 +108,14 @@ impl Encoder {
     /// The last hidden state of every token, or only of each sequence's first.
     pub fn forward(&self, batch: &Batch, first_only: bool) -> Result<Tensor> {
         let mut x = self.embed(batch)?;
-        let depth = self.config.num_hidden_layers;
+        let (depth, attention) =
+            (self.config.num_hidden_layers, self.engine.attention(batch, self.config.num_attention_heads)?);
+        let firsts = Tensor::from_iter(batch.sequences.iter().map(|rows| rows.start as u32), x.device())?;
         for (index, layer) in self.layers.iter().cycle().take(depth).enumerate() {
-            let first_only = first_only && index + 1 == depth;
-            let attention =
-                Attention { sequences: batch.sequences.clone(), heads: self.config.num_attention_heads, first_only };
-            let attended = layer.mix.forward(&self.engine.attention(attention, &layer.qkv.forward(&x)?)?)?;
-            if first_only {
-                x = rows(&x, batch.sequences.iter().map(|rows| rows.start as u32))?;
+            let firsts = (first_only && index + 1 == depth).then_some(&firsts);
+            let attended = layer.mix.forward(&attention.forward(&layer.qkv.forward(&x)?, firsts)?)?;
+            if let Some(firsts) = firsts {
+                x = x.index_select(firsts, 0)?;
             }
             x = self.add_norm(&attended, &x, &layer.attention_norm)?;
             let expanded = self.engine.gelu(self.config.hidden_act, &layer.expand.forward(&x)?)?;
@@ -120,25 +125,20 @@ impl Encoder {
     }
 
     fn embed(&self, batch: &Batch) -> Result<Tensor> {
-        let first = self.config.first_position();
-        let positions = batch.sequences.iter().flat_map(|rows| first..first + rows.len() as u32);
-        let mut places = rows(&self.positions, positions)?;
+        let (engine, first) = (&self.engine, self.config.first_position());
+        let mut places = engine.rows(&self.positions, batch.positions.iter().map(|position| first + position))?;
         if let Some(segments) = &self.segments {
             // RoBERTa has one segment only.
             let last = segments.dim(0)? as u32 - 1;
-            places = (places + rows(segments, batch.segments.iter().map(|&segment| segment.min(last)))?)?;
+            places = (places + engine.rows(segments, batch.segments.iter().map(|&segment| segment.min(last)))?)?;
         }
-        let x = self.add_norm(&rows(&self.words, batch.ids.iter().copied())?, &places, &self.embedding_norm)?;
+        let x = self.add_norm(&engine.rows(&self.words, batch.ids.iter().copied())?, &places, &self.embedding_norm)?;
         self.projection.as_ref().map_or(Ok(x.clone()), |projection| projection.forward(&x))
     }
 
     fn add_norm(&self, x: &Tensor, residual: &Tensor, affine: &Tensor) -> Result<Tensor> {
         self.engine.add_norm(AddNorm { epsilon: self.config.layer_norm_eps.unwrap_or(1e-12) }, x, residual, affine)
     }
-}
-
-fn rows(table: &Tensor, indices: impl Iterator<Item = u32>) -> Result<Tensor> {
-    table.index_select(&Tensor::from_iter(indices, table.device())?, 0)
 }
 
 /// The encoder under a head with one output for each label.
@@ -152,7 +152,7 @@ impl Classifier {
     pub fn new(config: &Config, weights: &Weights, engine: &Engine) -> Result<Self> {
         // The head is too small for int8 to save time.
         let head = Loader { weights, engine: &engine.exact() };
-        Ok(Self {
+        head.loaded(Self {
             encoder: Encoder::new(config, weights, engine)?,
             pooler: head.linear("head.pooler", config.hidden_size, config.hidden_size)?,
             output: head.linear("head.classifier", config.hidden_size, LABELS.len())?,

@@ -1,8 +1,13 @@
 //! Where the encoder runs, and the form that each of its steps takes there.
 
-use candle_core::{D, Tensor};
+use std::sync::{Arc, Mutex, PoisonError};
 
-use super::kernels::{self, AddNorm, Attention, Gelu, Precision};
+use candle_core::{DType, Tensor};
+use rayon::prelude::*;
+
+use super::kernels::{self, AddNorm, Gelu, Precision};
+use super::tokens::{Batch, Tokens};
+use super::{cores, gpu};
 use crate::{Error, Result};
 
 /// Which processor to use.
@@ -15,76 +20,131 @@ pub enum Device {
     Cpu,
     /// An NVIDIA GPU, in a build with the `cuda` feature.
     Cuda,
+    /// An Apple GPU, in a build with the `metal` feature.
+    Metal,
 }
 
 /// A device with its kind of arithmetic. The default is int8 on the CPU.
 #[derive(Clone, Debug, Default)]
 pub struct Engine {
-    /// The device that runs Candle's own operations in f32. Without one, the fused CPU operations run.
-    plain: Option<candle_core::Device>,
+    /// Without one, the fused CPU operations run.
+    gpu: Option<Gpu>,
     precision: Precision,
+}
+
+#[derive(Clone, Debug)]
+struct Gpu {
+    device: candle_core::Device,
+    /// The 16-bit type that stands in for int8.
+    half: DType,
+    /// Each thread has a CUDA stream of its own, but they share cuBLAS's workspace.
+    turn: Arc<Mutex<()>>,
 }
 
 impl From<Precision> for Engine {
     /// The CPU.
     fn from(precision: Precision) -> Self {
-        Self { plain: None, precision }
+        Self { gpu: None, precision }
     }
 }
 
 pub(super) enum Linear {
     Fused(kernels::Linear),
-    Plain { weight: Tensor, bias: Tensor, factors: Option<(Tensor, Tensor)> },
+    Gpu(gpu::Linear),
 }
 
 impl Linear {
     pub fn forward(&self, x: &Tensor) -> candle_core::Result<Tensor> {
         match self {
             Self::Fused(linear) => linear.forward(x),
-            Self::Plain { weight, bias, factors } => {
-                let y = x.matmul(&weight.t()?)?.broadcast_add(bias)?;
-                factors.iter().try_fold(y, |y, (down, up)| y + x.matmul(&down.t()?)?.matmul(&up.t()?)?)
-            }
+            Self::Gpu(linear) => linear.forward(x),
         }
     }
 }
 
+/// Self-attention, prepared for one batch.
+pub(super) enum Attention {
+    Fused(kernels::Attention),
+    Gpu(gpu::Attention),
+}
+
+fn open(
+    kind: &str,
+    is_built: bool,
+    new: fn(usize) -> candle_core::Result<candle_core::Device>,
+) -> Result<candle_core::Device> {
+    if !is_built {
+        let feature = kind.to_lowercase();
+        return Err(Error::Model(format!(
+            "this build has no {kind} support; build with `--features {feature}` or use the CPU"
+        )));
+    }
+    new(0).map_err(|error| Error::Model(format!("no {kind} device can be used: {error}")))
+}
+
 impl Engine {
-    /// `precision` applies on the CPU.
+    /// On a GPU, [`Precision::Int8`] means half precision.
     pub fn new(device: Device, precision: Precision) -> Result<Self> {
-        let plain = match device {
+        let cuda = || open("CUDA", cfg!(feature = "cuda"), candle_core::Device::new_cuda);
+        let metal = || open("Metal", cfg!(feature = "metal"), candle_core::Device::new_metal);
+        let device = match device {
             Device::Cpu => None,
-            Device::Auto => candle_core::Device::new_cuda(0).ok(),
-            Device::Cuda if !cfg!(feature = "cuda") => {
-                return Err(Error::Model(
-                    "this build has no CUDA support; build with `--features cuda` or use the CPU".into(),
-                ));
-            }
-            Device::Cuda => Some(
-                candle_core::Device::new_cuda(0)
-                    .map_err(|error| Error::Model(format!("no CUDA device can be used: {error}")))?,
-            ),
+            Device::Auto => cuda().or_else(|_| metal()).ok(),
+            Device::Cuda => Some(cuda()?),
+            Device::Metal => Some(metal()?),
         };
-        Ok(Self { plain, precision })
+        Ok(Self { gpu: device.map(|device| Gpu { device, half: DType::F16, turn: Arc::default() }), precision })
     }
 
     /// What a GPU would run, on the CPU.
     #[cfg(test)]
-    pub(crate) fn plain_on_cpu() -> Self {
-        Self { plain: Some(candle_core::Device::Cpu), precision: Precision::F32 }
+    pub(crate) fn gpu_on_cpu(precision: Precision) -> Self {
+        Self { gpu: Some(Gpu { device: candle_core::Device::Cpu, half: DType::F16, turn: Arc::default() }), precision }
+    }
+
+    /// Whether the work goes to a GPU.
+    pub fn is_gpu(&self) -> bool {
+        self.gpu.is_some()
     }
 
     pub(crate) fn device(&self) -> &candle_core::Device {
-        self.plain.as_ref().unwrap_or(&candle_core::Device::Cpu)
+        self.gpu.as_ref().map_or(&candle_core::Device::Cpu, |gpu| &gpu.device)
+    }
+
+    fn dtype(&self) -> DType {
+        self.gpu.as_ref().filter(|_| self.precision == Precision::Int8).map_or(DType::F32, |gpu| gpu.half)
     }
 
     pub(super) fn exact(&self) -> Self {
         Self { precision: Precision::F32, ..self.clone() }
     }
 
+    /// Gradients are too small for f16's range.
+    pub(crate) fn for_training(&self) -> Self {
+        Self { gpu: self.gpu.clone().map(|gpu| Gpu { half: DType::BF16, ..gpu }), ..self.clone() }
+    }
+
     /// On the CPU, few enough that a batch's activations stay in the core's cache.
     pub(super) fn pairs_per_batch(&self) -> usize {
-        if self.plain.is_some() { 256 } else { 16 }
+        if self.is_gpu() { 2048 } else { 16 }
+    }
+
+    /// Tokenizes each job's inputs and runs them as one batch, on all cores or in turn on the GPU.
+    pub(crate) fn run<Input: Sync, Output: Send>(
+        &self,
+        jobs: &[&[Input]],
+        tokenize: impl Fn(&Input) -> Result<Tokens> + Sync,
+        run: impl Fn(&[Input], &Batch) -> Result<Output> + Sync,
+    ) -> Result<Vec<Output>> {
+        cores::map(jobs, |inputs| {
+            let batch = self.batch(&inputs.par_iter().map(&tokenize).collect::<Result<Vec<_>>>()?);
+            let _turn = self.gpu.as_ref().map(|gpu| gpu.turn.lock().unwrap_or_else(PoisonError::into_inner));
+            run(inputs, &batch)
+        })
+    }
+
+    pub(super) fn batch(&self, inputs: &[Tokens]) -> Batch {
+        Batch::new(inputs, self.is_gpu().then_some(gpu::BLOCK))
     }
 
     pub(super) fn linear(
@@ -93,14 +153,21 @@ impl Engine {
         bias: Tensor,
         factors: Option<(&Tensor, &Tensor)>,
     ) -> candle_core::Result<Linear> {
-        Ok(match self.plain {
-            None => Linear::Fused(kernels::Linear::new(&weight, &bias, factors, self.precision)?),
-            Some(_) => Linear::Plain { weight, bias, factors: factors.map(|(down, up)| (down.clone(), up.clone())) },
-        })
+        if !self.is_gpu() {
+            return kernels::Linear::new(&weight, &bias, factors, self.precision).map(Linear::Fused);
+        }
+        let factors = factors.map(|(down, up)| (down.clone(), up.clone()));
+        gpu::Linear::new(weight, bias, factors, self.dtype()).map(Linear::Gpu)
+    }
+
+    /// Some rows of a table of embeddings.
+    pub(super) fn rows(&self, table: &Tensor, indices: impl Iterator<Item = u32>) -> candle_core::Result<Tensor> {
+        let indices = Tensor::from_iter(indices, table.device())?;
+        if self.is_gpu() { gpu::rows(table, &indices, self.dtype()) } else { table.index_select(&indices, 0) }
     }
 
     pub(super) fn gelu(&self, gelu: Gelu, x: &Tensor) -> candle_core::Result<Tensor> {
-        match (&self.plain, gelu) {
+        match (&self.gpu, gelu) {
             (None, _) => x.apply_op1(gelu),
             (_, Gelu::Exact) => x.gelu_erf(),
             (_, Gelu::Tanh) => x.gelu(),
@@ -114,34 +181,33 @@ impl Engine {
         residual: &Tensor,
         affine: &Tensor,
     ) -> candle_core::Result<Tensor> {
-        if self.plain.is_none() {
-            return x.apply_op3(residual, affine, norm);
+        if self.is_gpu() {
+            gpu::layer_norm(&(x + residual)?, affine, norm.epsilon)
+        } else {
+            x.apply_op3(residual, affine, norm)
         }
-        let affine = affine.chunk(2, 0)?;
-        // Candle's faster layer norm and softmax pass no gradient on.
-        candle_nn::ops::layer_norm_slow(&(x + residual)?, &affine[0], &affine[1], norm.epsilon)
     }
 
-    pub(super) fn attention(&self, attention: Attention, qkv: &Tensor) -> candle_core::Result<Tensor> {
-        let Some(device) = &self.plain else { return qkv.apply_op1(attention) };
-        let Attention { sequences, heads, first_only } = attention;
-        let (count, longest) = (sequences.len(), sequences.iter().map(|rows| rows.len()).max().unwrap_or(0));
-        let size = qkv.dim(1)? / (3 * heads);
-        // Each sequence is padded with copies of its last row, which the mask hides.
-        let slots =
-            sequences.iter().flat_map(|rows| (rows.start..rows.start + longest).map(move |row| (row, rows.end)));
-        let padded =
-            qkv.index_select(&Tensor::from_iter(slots.clone().map(|(row, end)| row.min(end - 1) as u32), device)?, 0)?;
-        let mask = Tensor::from_iter(slots.map(|(row, end)| if row < end { 0_f32 } else { -1e9 }), device)?;
-        let padded = padded.reshape((count, longest, 3, heads, size))?.permute((2, 0, 3, 1, 4))?.contiguous()?;
-        let scores = (padded.get(0)?.matmul(&padded.get(1)?.t()?)? / (size as f64).sqrt())?;
-        let weights =
-            candle_nn::ops::softmax(&scores.broadcast_add(&mask.reshape((count, 1, 1, longest))?)?, D::Minus1)?;
-        let mixed = weights.matmul(&padded.get(2)?)?.transpose(1, 2)?.reshape((count * longest, heads * size))?;
-        let kept = sequences
-            .iter()
-            .enumerate()
-            .flat_map(|(index, rows)| (index * longest..).take(if first_only { 1 } else { rows.len() }));
-        mixed.index_select(&Tensor::from_iter(kept.map(|row| row as u32), device)?, 0)
+    pub(super) fn attention(&self, batch: &Batch, heads: usize) -> candle_core::Result<Attention> {
+        Ok(match &self.gpu {
+            None => {
+                Attention::Fused(kernels::Attention { sequences: batch.sequences.clone(), heads, first_only: false })
+            }
+            Some(gpu) => Attention::Gpu(gpu::Attention::new(batch, heads, self.dtype(), &gpu.device)?),
+        })
+    }
+}
+
+impl Attention {
+    /// With `firsts`, only those rows: the first of each sequence.
+    pub fn forward(&self, qkv: &Tensor, firsts: Option<&Tensor>) -> candle_core::Result<Tensor> {
+        match self {
+            Self::Fused(attention) => {
+                qkv.apply_op1(kernels::Attention { first_only: firsts.is_some(), ..attention.clone() })
+            }
+            Self::Gpu(attention) => {
+                firsts.iter().try_fold(attention.forward(qkv)?, |y, firsts| y.index_select(firsts, 0))
+            }
+        }
     }
 }

@@ -8,6 +8,7 @@ mod embedder;
 pub(crate) mod encoder;
 mod engine;
 mod folder;
+mod gpu;
 mod hub;
 mod kernels;
 #[cfg(test)]

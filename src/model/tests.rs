@@ -12,7 +12,6 @@ use serde_json::json;
 use super::checkpoint::{CONFIG, TOKENIZER, WEIGHTS, Weights, write_tensors};
 use super::config::Config;
 use super::encoder::Encoder;
-use super::tokens::Batch;
 use super::*;
 use crate::alignment::{LABELS, label_symbol};
 use crate::training::Random;
@@ -108,12 +107,18 @@ fn assert_same_states(
     let inputs = pairs.map(|(first, second)| model.base.tokenizer.pair(first, second).unwrap());
     let row = |numbers: &[u32]| Tensor::new(numbers, &Device::Cpu).unwrap().unsqueeze(0).unwrap();
     let expected = inputs.each_ref().map(|tokens| stock(&row(&tokens.ids), &row(&tokens.segments)).squeeze(0).unwrap());
-    let batch = Batch::from_iter(&inputs);
     let all = Tensor::cat(&expected, 0).unwrap();
     let firsts = Tensor::stack(&expected.map(|states| states.get(0).unwrap()), 0).unwrap();
-    for engine in [Precision::F32.into(), Engine::plain_on_cpu()] {
+    for engine in [Precision::F32.into(), Engine::gpu_on_cpu(Precision::F32)] {
+        let batch = engine.batch(&inputs);
         let encoder = Encoder::new(&model.base.config, &model.base.weights, &engine).unwrap();
-        assert!(largest_difference(&encoder.forward(&batch, false).unwrap(), &all) < tolerance, "{engine:?}");
+        assert!(
+            largest_difference(
+                &encoder.forward(&batch, false).unwrap().narrow(0, 0, all.dim(0).unwrap()).unwrap(),
+                &all
+            ) < tolerance,
+            "{engine:?}"
+        );
         assert!(largest_difference(&encoder.forward(&batch, true).unwrap(), &firsts) < tolerance, "{engine:?}");
     }
 }

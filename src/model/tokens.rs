@@ -62,21 +62,37 @@ impl Tokenizer {
     }
 }
 
-/// Inputs laid end to end, so that no work goes into padding.
+/// Inputs laid end to end, so that little or no work goes into padding.
+#[derive(Default)]
 pub struct Batch {
     pub ids: Vec<u32>,
     pub segments: Vec<u32>,
+    /// Each token's place in its sequence.
+    pub positions: Vec<u32>,
     pub sequences: Arc<[Range<usize>]>,
 }
 
-impl<'a> FromIterator<&'a Tokens> for Batch {
-    fn from_iter<I: IntoIterator<Item = &'a Tokens>>(inputs: I) -> Self {
-        let (mut ids, mut segments, mut sequences) = (Vec::new(), Vec::new(), Vec::new());
+impl Batch {
+    /// With `block`, the rows come in whole blocks of that size, and no sequence lies in two.
+    pub fn new(inputs: &[Tokens], block: Option<usize>) -> Self {
+        let (mut batch, mut sequences) = (Self::default(), Vec::new());
+        let block = block.unwrap_or(1);
         for tokens in inputs {
-            sequences.push(ids.len()..ids.len() + tokens.ids.len());
-            ids.extend(&tokens.ids);
-            segments.extend(&tokens.segments);
+            if batch.ids.len() % block + tokens.ids.len() > block {
+                batch.pad(block);
+            }
+            sequences.push(batch.ids.len()..batch.ids.len() + tokens.ids.len());
+            batch.ids.extend(&tokens.ids);
+            batch.segments.extend(&tokens.segments);
+            batch.positions.extend((0..).take(tokens.ids.len()));
         }
-        Self { ids, segments, sequences: sequences.into() }
+        batch.pad(block);
+        Self { sequences: sequences.into(), ..batch }
+    }
+
+    fn pad(&mut self, block: usize) {
+        for column in [&mut self.ids, &mut self.segments, &mut self.positions] {
+            column.resize(column.len().next_multiple_of(block), 0);
+        }
     }
 }

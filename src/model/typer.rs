@@ -4,8 +4,8 @@ use std::ops::Index;
 use std::sync::Arc;
 
 use super::encoder::Classifier;
-use super::tokens::{Batch, Tokenizer};
-use super::{Engine, Loss, Model, cores};
+use super::tokens::Tokenizer;
+use super::{Engine, Loss, Model};
 use crate::Result;
 use crate::alignment::{LABELS, Label, Relation, label_index};
 
@@ -76,7 +76,7 @@ impl Index<Label> for Probabilities {
 pub struct Typer {
     classifier: Classifier,
     tokenizer: Arc<Tokenizer>,
-    batch_size: usize,
+    engine: Engine,
     loss: Loss,
     reads_context: bool,
 }
@@ -86,7 +86,7 @@ impl Typer {
     pub fn new(model: &Model, engine: &Engine) -> Result<Self> {
         Ok(Self {
             classifier: Classifier::new(&model.base.config, &model.typer_weights()?, engine)?,
-            batch_size: engine.pairs_per_batch(),
+            engine: engine.clone(),
             tokenizer: model.base.tokenizer.clone(),
             loss: model.loss,
             reads_context: model.reads_context,
@@ -116,12 +116,10 @@ impl Typer {
 
     /// The model's raw outputs for pairs exactly as given.
     pub fn logits(&self, pairs: &[(&str, &str)]) -> Result<Vec<[f32; 7]>> {
-        let batches: Vec<_> = pairs.chunks(self.batch_size).collect();
-        let logits = cores::map(&batches, |pairs| {
-            let tokens: Vec<_> =
-                pairs.iter().map(|(first, second)| self.tokenizer.pair(first, second)).collect::<Result<_>>()?;
-            let logits = self.classifier.logits(&Batch::from_iter(&tokens))?.flatten_all()?.to_vec1()?;
-            Ok(logits.as_chunks().0.to_vec())
+        let batches: Vec<_> = pairs.chunks(self.engine.pairs_per_batch()).collect();
+        let tokenize = |&(first, second): &(&str, &str)| self.tokenizer.pair(first, second);
+        let logits = self.engine.run(&batches, tokenize, |_, batch| {
+            Ok(self.classifier.logits(batch)?.flatten_all()?.to_vec1()?.as_chunks().0.to_vec())
         })?;
         Ok(logits.concat())
     }

@@ -50,7 +50,7 @@ impl Class {
 
     /// The names in the preferred one's language, as far as the tags tell.
     pub(crate) fn native_names(&self) -> impl Iterator<Item = &Name> + Clone {
-        self.names.iter().filter(|name| name.is_foreign == self.names[0].is_foreign)
+        self.names.iter().filter(|name| name.is_foreign() == self.names[0].is_foreign())
     }
 
     pub(crate) fn links(&self) -> impl Iterator<Item = (Link, ClassId)> {
@@ -112,6 +112,16 @@ impl Ontology {
     /// Some of the classes, and the links among those.
     pub(crate) fn subset(&self, keep: impl Fn(ClassId) -> bool) -> Self {
         self.to_builder(keep).build()
+    }
+
+    /// Changes each class's names. The last is never taken away.
+    pub(crate) fn rename(&mut self, mut names: impl FnMut(&Class) -> Vec<Name>) {
+        for class in &mut self.classes {
+            let names = names(class);
+            if !names.is_empty() {
+                class.names = names;
+            }
+        }
     }
 
     /// The classes and their links, with more classes that are named by their IRIs.

@@ -9,14 +9,19 @@ pub struct Name {
     pub text: String,
     /// How surely the name means this class, from 0 to 1: a label more than a loose synonym.
     pub weight: f32,
-    /// Whether it is tagged with a language other than English.
-    pub is_foreign: bool,
+    /// The first part of its language tag, in lower case; empty if it has none.
+    pub language: String,
 }
 
 impl Name {
     /// Makes a name of a label as it was written.
     pub fn new(label: &str, weight: f32) -> Self {
-        Self { text: normalize(label), weight, is_foreign: false }
+        Self { text: normalize(label), weight, language: String::new() }
+    }
+
+    /// Whether it is tagged with a language other than English.
+    pub fn is_foreign(&self) -> bool {
+        !matches!(self.language.as_str(), "" | "en")
     }
 }
 

@@ -86,8 +86,9 @@ impl Statements {
             },
             (Meaning::Name(weight), Term::Literal(label)) => {
                 let language = label.language().and_then(|tag| tag.split('-').next()).unwrap_or_default();
-                let is_foreign = !language.is_empty() && !language.eq_ignore_ascii_case("en");
-                resource.names.push(Name { is_foreign, ..Name::new(label.value(), weight) });
+                resource
+                    .names
+                    .push(Name { language: language.to_ascii_lowercase(), ..Name::new(label.value(), weight) });
             }
             (Meaning::Deprecated, Term::Literal(flag)) => resource.deprecated |= matches!(flag.value(), "true" | "1"),
             (meaning, object) => {
@@ -175,7 +176,10 @@ impl Statements {
             names.push(Name::new(&local_name(iri), LABEL));
         }
         names.sort_by(|a, b| {
-            b.weight.total_cmp(&a.weight).then(a.is_foreign.cmp(&b.is_foreign)).then_with(|| a.text.cmp(&b.text))
+            b.weight
+                .total_cmp(&a.weight)
+                .then(a.is_foreign().cmp(&b.is_foreign()))
+                .then_with(|| (&a.text, &a.language).cmp(&(&b.text, &b.language)))
         });
         names
     }

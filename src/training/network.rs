@@ -5,15 +5,16 @@ use rand::Rng;
 
 use super::{Example, Random};
 use crate::Result;
-use crate::alignment::{LABELS, label_index};
+use crate::alignment::LABELS;
 use crate::model::adapter::{Adapter, DOWN, UP};
 use crate::model::checkpoint::Weights;
 use crate::model::encoder::Classifier;
 use crate::model::tokens::{Batch, Tokenizer};
-use crate::model::{Engine, Loss, Model, cores, has_head};
+use crate::model::{Engine, Loss, Model, has_head};
 
 /// Bounds the memory of a step, whatever the size of the batch.
 const LARGEST_SHARD: usize = 32;
+const LARGEST_GPU_SHARD: usize = 1024;
 
 /// Which weights to train. The word embeddings never are.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
@@ -30,6 +31,7 @@ pub enum Method {
 pub struct Network {
     classifier: Classifier,
     tokenizer: std::sync::Arc<Tokenizer>,
+    engine: Engine,
     loss: Loss,
     variables: Vec<(String, Var)>,
 }
@@ -84,8 +86,8 @@ impl Network {
             }
         }
         weights.extend(variables.iter().map(|(name, variable)| (name.clone(), variable.as_tensor().clone())));
-        let classifier = Classifier::new(&model.base.config, &weights, engine)?;
-        Ok(Self { classifier, tokenizer: model.base.tokenizer.clone(), loss, variables })
+        let classifier = Classifier::new(&model.base.config, &weights, &engine.for_training())?;
+        Ok(Self { classifier, tokenizer: model.base.tokenizer.clone(), engine: engine.clone(), loss, variables })
     }
 
     /// Each trainable tensor's name and number of elements, in the order of all flat vectors here.
@@ -109,50 +111,55 @@ impl Network {
     }
 
     pub fn set_parameters(&self, parameters: &[f32]) -> Result<()> {
-        let adapter = self.to_adapter(parameters)?;
-        Ok(self
-            .variables
-            .iter()
-            .try_for_each(|(name, variable)| variable.set(&adapter.0[name].to_device(variable.device())?))?)
+        // One copy to a GPU, not one for each tensor.
+        let (all, mut start) = (Tensor::from_slice(parameters, parameters.len(), self.engine.device())?, 0);
+        for (_, variable) in &self.variables {
+            variable.set(&all.narrow(0, start, variable.elem_count())?.reshape(variable.shape())?)?;
+            start += variable.elem_count();
+        }
+        Ok(self.engine.device().synchronize()?)
     }
 
     /// The summed loss, and the number of right answers.
-    fn forward(&self, examples: &[&Example]) -> Result<(Tensor, usize)> {
-        let tokens: Vec<_> = examples
-            .iter()
-            .map(|example| self.tokenizer.pair(&example.first, &example.second))
-            .collect::<Result<_>>()?;
-        let logits = self.classifier.logits(&Batch::from_iter(&tokens))?;
+    fn forward(&self, examples: &[&Example], batch: &Batch) -> Result<(Tensor, Tensor)> {
+        let logits = self.classifier.logits(batch)?;
         let one_hot = examples.iter().flat_map(|example| LABELS.map(|label| f32::from(label == example.label)));
         let wanted = Tensor::from_iter(one_hot, logits.device())?.reshape(logits.shape())?;
         let losses = match self.loss {
-            Loss::CrossEntropy => (candle_nn::ops::log_softmax(&logits, D::Minus1)? * wanted)?.neg()?,
+            Loss::CrossEntropy => (candle_nn::ops::log_softmax(&logits, D::Minus1)? * &wanted)?.neg()?,
             // The form that cannot overflow.
             Loss::BinaryCrossEntropy => {
-                ((logits.relu()? - (&logits * wanted)?)? + (logits.abs()?.neg()?.exp()? + 1.0)?.log()?)?
+                ((logits.relu()? - (&logits * &wanted)?)? + (logits.abs()?.neg()?.exp()? + 1.0)?.log()?)?
             }
         };
-        let answers = logits.argmax(D::Minus1)?.to_vec1::<u32>()?;
-        let right =
-            answers.iter().zip(examples).filter(|&(&answer, example)| answer as usize == label_index(example.label));
-        Ok((losses.sum_all()?, right.count()))
+        let right = logits.detach().argmax_keepdim(D::Minus1)?;
+        Ok((losses.sum_all()?, wanted.gather(&right, 1)?.sum_all()?))
     }
 
-    fn shards<'a, 'b>(examples: &'a [&'b Example]) -> Vec<&'a [&'b Example]> {
-        examples.chunks(examples.len().div_ceil(rayon::current_num_threads()).clamp(1, LARGEST_SHARD)).collect()
+    fn shards<'a, 'b>(&self, examples: &'a [&'b Example]) -> Vec<&'a [&'b Example]> {
+        let for_cores = examples.len().div_ceil(rayon::current_num_threads()).clamp(1, LARGEST_SHARD);
+        examples.chunks(if self.engine.is_gpu() { LARGEST_GPU_SHARD } else { for_cores }).collect()
+    }
+
+    fn run<T: Send>(
+        &self,
+        shards: &[&[&Example]],
+        run: impl Fn(&[&Example], &Batch) -> Result<T> + Sync,
+    ) -> Result<Vec<T>> {
+        self.engine.run(shards, |example| self.tokenizer.pair(&example.first, &example.second), run)
     }
 
     /// The mean loss of a batch, and its gradient.
-    pub fn gradient(&self, batch: &[&Example]) -> Result<(f32, Vec<f32>)> {
-        let size = self.layout().map(|(_, size)| size).sum();
-        let (mut loss, mut total) = (0.0, vec![0.0; size]);
-        for shards in Self::shards(batch).chunks(rayon::current_num_threads()) {
-            for (shard_loss, gradients) in cores::map(shards, |shard| self.shard_gradient(shard, batch.len()))? {
+    pub fn gradient(&self, examples: &[&Example]) -> Result<(f32, Vec<f32>)> {
+        let (mut loss, mut total) = (0.0, Vec::<f32>::new());
+        for shards in self.shards(examples).chunks(rayon::current_num_threads()) {
+            for (shard_loss, gradient) in
+                self.run(shards, |shard, batch| self.shard_gradient(shard, batch, examples.len()))?
+            {
                 loss += shard_loss;
-                let mut rest = &mut total[..];
-                for gradient in gradients {
-                    let total;
-                    (total, rest) = rest.split_at_mut(gradient.len());
+                if total.is_empty() {
+                    total = gradient;
+                } else {
                     total.iter_mut().zip(gradient).for_each(|(total, gradient)| *total += gradient);
                 }
             }
@@ -160,22 +167,23 @@ impl Network {
         Ok((loss, total))
     }
 
-    fn shard_gradient(&self, shard: &[&Example], batch_size: usize) -> Result<(f32, Vec<Vec<f32>>)> {
-        let loss = (self.forward(shard)?.0 / batch_size as f64)?;
+    fn shard_gradient(&self, shard: &[&Example], batch: &Batch, batch_size: usize) -> Result<(f32, Vec<f32>)> {
+        let loss = (self.forward(shard, batch)?.0 / batch_size as f64)?;
         let gradients = loss.backward()?;
         let gradients = self.variables.iter().map(|(name, variable)| match gradients.get(variable) {
-            Some(gradient) => gradient.flatten_all()?.to_vec1(),
+            Some(gradient) => gradient.flatten_all(),
             // Some Candle operations drop the gradient without a word.
             None => candle_core::bail!("{name} gets no gradient"),
         });
-        Ok((loss.to_scalar()?, gradients.collect::<candle_core::Result<_>>()?))
+        let gradient = Tensor::cat(&gradients.collect::<candle_core::Result<Vec<_>>>()?, 0)?;
+        Ok((loss.to_scalar()?, gradient.to_vec1()?))
     }
 
     pub fn fit(&self, examples: &[Example]) -> Result<Fit> {
         let examples: Vec<_> = examples.iter().collect();
-        let shards = cores::map(&Self::shards(&examples), |shard| {
-            let (loss, right) = self.forward(shard)?;
-            Ok((loss.to_scalar::<f32>()?, right as f32))
+        let shards = self.run(&self.shards(&examples), |shard, batch| {
+            let (loss, right) = self.forward(shard, batch)?;
+            Ok((loss.to_scalar::<f32>()?, right.to_scalar::<f32>()?))
         })?;
         let mean = |part: fn(&(f32, f32)) -> f32| shards.iter().map(part).sum::<f32>() / examples.len().max(1) as f32;
         Ok(Fit { loss: mean(|shard| shard.0), accuracy: mean(|shard| shard.1) })

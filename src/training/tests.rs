@@ -65,10 +65,13 @@ fn every_trainable_weight_gets_a_gradient() {
 
 #[test]
 fn the_operations_for_a_gpu_give_the_same_gradient() {
-    let examples = [Example::new("a b c", "d", None), Example::new("e", "f", Some(Relation::PartOf))];
+    // Enough tokens for several blocks.
+    let examples =
+        [&examples()[..20], &[Example::new("a b c", "d", None), Example::new("e", "f", Some(Relation::PartOf))]]
+            .concat();
     for (family, method) in [("bert", ADAPTER), ("albert", Method::Full)] {
         let (model, _folder) = tiny_model(family);
-        let [fused, plain] = [Precision::F32.into(), Engine::plain_on_cpu()].map(|engine| {
+        let [fused, plain] = [Precision::F32.into(), Engine::gpu_on_cpu(Precision::F32)].map(|engine| {
             let network =
                 Network::new(&model, method, Loss::CrossEntropy, &engine, &mut Random::seed_from_u64(1)).unwrap();
             network.gradient(&examples.iter().collect::<Vec<_>>()).unwrap().1

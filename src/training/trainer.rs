@@ -54,6 +54,13 @@ impl Hyperparameters {
             seed,
         }
     }
+
+    /// The same with batches that keep a GPU busy, as far as the examples leave enough steps.
+    #[must_use]
+    pub fn for_gpu(self, examples: usize) -> Self {
+        const ENOUGH_STEPS: usize = 4000;
+        Self { batch_size: (examples / ENOUGH_STEPS).next_power_of_two().clamp(self.batch_size, 1024), ..self }
+    }
 }
 
 /// One model in training. A copy carries on exactly as the original would.

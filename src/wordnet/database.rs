@@ -28,7 +28,7 @@ fn entries(text: &str) -> impl Iterator<Item = (usize, &str)> {
     (1..).zip(text.lines()).filter(|(_, line)| !line.starts_with(' ') && !line.is_empty())
 }
 
-fn iri(offset: &str) -> String {
+pub fn iri(offset: &str) -> String {
     format!("urn:wordnet:{offset}")
 }
 

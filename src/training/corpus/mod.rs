@@ -6,6 +6,7 @@ mod rich;
 mod sources;
 mod split;
 mod tasks;
+mod translations;
 mod wording;
 
 use std::path::Path;
@@ -61,6 +62,8 @@ pub struct Recipe {
     pub pairs: usize,
     /// The share of each source's classes to keep out of training.
     pub held_out: f32,
+    /// The codes of the languages besides English whose names are used, where a source has them.
+    pub languages: Vec<String>,
     /// The same seed and sources give the same corpus.
     pub seed: u64,
 }
@@ -101,7 +104,7 @@ impl Recipe {
     pub fn read(&self, sources: &[Source]) -> Result<Vec<Split>> {
         let mut splits = Vec::new();
         for source in sources {
-            let ontology = source.read()?;
+            let ontology = source.read(&self.languages)?;
             let held = split::held_out(&ontology, self.held_out, &mut self.random(0));
             let (training, held_out) = (ontology.subset(|class| !held[class]), ontology.subset(|class| held[class]));
             let share = source.weight * (training.classes().len() as f32).sqrt();

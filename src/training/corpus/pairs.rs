@@ -47,7 +47,7 @@ impl<'a> PairSampler<'a> {
                 .for_each(|word| by_word.entry(word).or_default().push(class));
         }
         let second_name = |class: &Class| {
-            let weights = class.native_names().map(|name| name.weight);
+            let weights = class.names.iter().map(|name| name.weight);
             (weights.sum::<f32>() - familiarity(class)).clamp(0.0, familiarity(class))
         };
         Self {

@@ -1,23 +1,36 @@
 //! relata's own recipe: pairs as they look between two real taxonomies.
 
+use std::hash::BuildHasher;
+
 use rand::Rng;
 use rand::seq::IndexedRandom;
-use rustc_hash::FxHashSet;
+use rayon::prelude::*;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::pairs::PairSampler;
-use super::wording::{any_name, in_context, list, other_name, reworded, separable_items};
+use super::wording::{any_name, draw_name, in_context, list, reworded, separable_items};
 use crate::alignment::{Label, Relation};
-use crate::ontology::{ClassId, Ontology};
-use crate::training::{Example, Random};
+use crate::ontology::{ClassId, Name, Ontology};
+use crate::training::{Example, Random, random_stream};
 
 /// Longer names cost training time and are seldom met.
 const LONGEST_NAME: usize = 56;
 const SHARE_WITH_CONTEXT: f64 = 0.5;
+const DRAWS_PER_EXAMPLE: usize = 5;
+
+/// Work is dealt to the cores in pieces that do not depend on their number.
+const PIECES: usize = 64;
 
 /// A name for a class, and the class whose parents give it context.
-type Mention = (String, ClassId);
-type Draw = Option<(Mention, Mention)>;
-type Kind<'a> = (u32, Label, fn(&Generator<'a>, &mut Random) -> Draw);
+#[derive(Clone)]
+struct Mention<'a> {
+    name: String,
+    language: &'a str,
+    class: ClassId,
+}
+
+type Draw<'a> = Option<(Mention<'a>, Mention<'a>)>;
+type Kind<'a> = (u32, Label, fn(&Generator<'a>, &mut Random) -> Draw<'a>);
 
 struct Generator<'a> {
     ontology: &'a Ontology,
@@ -38,42 +51,70 @@ pub fn examples(ontology: &Ontology, count: usize, random: &mut Random) -> Vec<E
         (12, Some(Relation::Cohyponym), Generator::siblings),
         (44, None, Generator::strangers),
     ];
-    let mut seen = FxHashSet::default();
-    let drawn = (0..10 * count).filter_map(|_| {
+    let draw = |random: &mut Random| {
         let &(_, label, draw) = kinds.choose_weighted(random, |kind| kind.0).ok()?;
         let (first, second) = draw(&generator, random)?;
-        let is_usable = first.0.len().max(second.0.len()) <= LONGEST_NAME
-            && (label == Some(Relation::Equal) || first.0 != second.0);
+        let is_usable = first.name.len().max(second.name.len()) <= LONGEST_NAME
+            && (label == Some(Relation::Equal) || first.name != second.name);
         let with_context = random.random_bool(SHARE_WITH_CONTEXT);
-        let [first, second] = [first, second].map(|(name, class)| {
-            let name = reworded(&name, random);
-            if with_context { in_context(&name, ontology, class, random) } else { name }
+        let [first, second] = [first, second].map(|Mention { name, language, class }| {
+            let name = reworded(&name, language, random);
+            if with_context { in_context(&name, language, ontology, class, random) } else { name }
         });
         let example = Example::new(first, second, label);
-        let example = if random.random() { example.mirrored() } else { example };
-        (is_usable && seen.insert(example.clone())).then_some(example)
+        is_usable.then(|| if random.random() { example.mirrored() } else { example })
+    };
+    let rounds = (0..2 * DRAWS_PER_EXAMPLE).flat_map(|_| {
+        let seed = random.random();
+        let pieces = (0..PIECES as u64).into_par_iter().flat_map_iter(|piece| {
+            let mut random = random_stream(seed, piece);
+            (0..count.div_ceil(2 * PIECES)).filter_map(move |_| draw(&mut random))
+        });
+        pieces.collect::<Vec<_>>()
     });
-    drawn.take(count).collect()
+    let mut seen = FxHashSet::default();
+    rounds.filter(|example| seen.insert(FxBuildHasher.hash_one(example))).take(count).collect()
 }
 
-impl Generator<'_> {
-    fn mention(&self, class: ClassId, random: &mut Random) -> Mention {
-        (any_name(&self.ontology[class], random).into(), class)
+impl<'a> Mention<'a> {
+    fn of(name: &'a Name, class: ClassId) -> Self {
+        Self { name: name.text.clone(), language: &name.language, class }
+    }
+}
+
+impl<'a> Generator<'a> {
+    fn mention(&self, class: ClassId, random: &mut Random) -> Mention<'a> {
+        let names = &self.ontology[class];
+        Mention::of(draw_name(names, |_| true, random).unwrap_or(&names.names[0]), class)
+    }
+
+    /// Any name of a class in the language of another mention.
+    fn mention_beside(&self, class: ClassId, other: &Mention, random: &mut Random) -> Mention<'a> {
+        Mention::of(any_name(&self.ontology[class], other.language, random), class)
     }
 
     /// A list of a class and a sibling, which is broader than either.
-    fn with_sibling(&self, (name, class): &Mention, random: &mut Random) -> Option<(Mention, ClassId)> {
-        let sibling = self.sampler.sibling(*class, random)?;
-        Some(((list(&[name, &self.mention(sibling, random).0], random), *class), sibling))
+    fn with_sibling(&self, mention: &Mention<'a>, random: &mut Random) -> Option<(Mention<'a>, ClassId)> {
+        let sibling = self.sampler.sibling(mention.class, random)?;
+        let name =
+            list(&[&mention.name, &self.mention_beside(sibling, mention, random).name], mention.language, random);
+        Some((Mention { name, ..*mention }, sibling))
     }
 
-    fn synonyms(&self, random: &mut Random) -> Draw {
-        let (name, class) = self.mention(self.sampler.class_with_synonyms(random)?, random);
-        let other = other_name(&self.ontology[class], &name, random)?;
-        Some(((name, class), (other.into(), class)))
+    fn synonyms(&self, random: &mut Random) -> Draw<'a> {
+        let first = self.mention(self.sampler.class_with_synonyms(random)?, random);
+        let second =
+            Mention::of(draw_name(&self.ontology[first.class], |name| name.text != first.name, random)?, first.class);
+        // Two lists of the same siblings.
+        if let Some((longer, sibling)) = self.with_sibling(&first, random).filter(|_| random.random_bool(0.05)) {
+            let name =
+                list(&[&second.name, &self.mention_beside(sibling, &second, random).name], second.language, random);
+            return Some((longer, Mention { name, ..second }));
+        }
+        Some((first, second))
     }
 
-    fn same_name(&self, random: &mut Random) -> Draw {
+    fn same_name(&self, random: &mut Random) -> Draw<'a> {
         let mut mention = self.mention(self.sampler.class(random)?, random);
         if random.random_bool(0.1) {
             mention = self.with_sibling(&mention, random)?.0;
@@ -81,7 +122,7 @@ impl Generator<'_> {
         Some((mention.clone(), mention))
     }
 
-    fn ancestor(&self, random: &mut Random) -> Draw {
+    fn ancestor(&self, random: &mut Random) -> Draw<'a> {
         let class = self.sampler.class(random)?;
         let ancestor = self.sampler.ancestor(class, random)?;
         let (mut low, mut high) = (self.mention(class, random), self.mention(ancestor, random));
@@ -94,9 +135,9 @@ impl Generator<'_> {
     }
 
     /// `sofas` or `sofas & stools`, against a list with one sibling more.
-    fn list_member(&self, random: &mut Random) -> Draw {
+    fn list_member(&self, random: &mut Random) -> Draw<'a> {
         let mut low = self.mention(self.sampler.class(random)?, random);
-        let mut same = if random.random_bool(0.3) { self.mention(low.1, random) } else { low.clone() };
+        let mut same = if random.random_bool(0.3) { self.mention(low.class, random) } else { low.clone() };
         if random.random_bool(0.25) {
             low = self.with_sibling(&low, random)?.0;
             same = low.clone();
@@ -105,34 +146,34 @@ impl Generator<'_> {
     }
 
     /// One item of a list that the source itself has.
-    fn list_item(&self, random: &mut Random) -> Draw {
+    fn list_item(&self, random: &mut Random) -> Draw<'a> {
         (0..8).find_map(|_| {
-            let (name, class) = self.mention(self.sampler.class(random)?, random);
-            let item = separable_items(&name)?.choose(random)?.to_string();
-            Some(((item, class), (name, class)))
+            let whole = self.mention(self.sampler.class(random)?, random);
+            let name = separable_items(&whole.name)?.choose(random)?.to_string();
+            Some((Mention { name, ..whole }, whole))
         })
     }
 
     /// A made-up kind, with a modifier borrowed from a neighbour.
-    fn compound(&self, random: &mut Random) -> Draw {
-        let (name, class) = self.mention(self.sampler.class(random)?, random);
-        let (neighbour, _) = self.mention(self.sampler.stranger(class, random)?, random);
-        let modifier = neighbour.split_once(' ')?.0;
-        let is_plain = modifier.chars().all(char::is_alphabetic) && !name.contains(modifier);
-        is_plain.then(|| ((format!("{modifier} {name}"), class), (name.clone(), class)))
+    fn compound(&self, random: &mut Random) -> Draw<'a> {
+        let head = self.mention(self.sampler.class(random)?, random);
+        let neighbour = self.mention_beside(self.sampler.stranger(head.class, random)?, &head, random);
+        let modifier = neighbour.name.split_once(' ')?.0;
+        let is_plain = modifier.chars().all(char::is_alphabetic) && !head.name.contains(modifier);
+        is_plain.then(|| (Mention { name: format!("{modifier} {}", head.name), ..head }, head))
     }
 
-    fn part(&self, random: &mut Random) -> Draw {
+    fn part(&self, random: &mut Random) -> Draw<'a> {
         let (part, whole) = self.sampler.part_and_whole(random)?;
         Some((self.mention(part, random), self.mention(whole, random)))
     }
 
-    fn siblings(&self, random: &mut Random) -> Draw {
+    fn siblings(&self, random: &mut Random) -> Draw<'a> {
         let class = self.sampler.class(random)?;
         Some((self.mention(class, random), self.mention(self.sampler.sibling(class, random)?, random)))
     }
 
-    fn strangers(&self, random: &mut Random) -> Draw {
+    fn strangers(&self, random: &mut Random) -> Draw<'a> {
         let class = self.sampler.class(random)?;
         let mut other = self.mention(self.sampler.stranger(class, random)?, random);
         // Lists must not come to mean "broader" on their own.

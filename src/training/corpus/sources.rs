@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
 
+use super::translations;
 use crate::ontology::{Link, Name, Ontology, OntologyBuilder, local_name};
 use crate::{Error, Result, files, wordnet};
 
@@ -37,17 +38,31 @@ pub struct Source {
     pub path: PathBuf,
     /// Scales its share of the pairs, which otherwise grows with the root of its size.
     pub weight: f32,
+    /// The names of the same classes in other languages, each with its language's code: files of the Open
+    /// Multilingual Wordnet for WordNet, and lists with the same IDs for paths.
+    pub translations: Vec<(String, PathBuf)>,
 }
 
 impl std::str::FromStr for Source {
     type Err = String;
 
-    /// `KIND=PATH` or `KIND:WEIGHT=PATH`.
+    /// `KIND=PATH` or `KIND:WEIGHT=PATH`, and then `,LANGUAGE=PATH` for each translation.
     fn from_str(text: &str) -> Result<Self, String> {
         let (kind, path) = text.split_once('=').ok_or("write a source as KIND=PATH or KIND:WEIGHT=PATH")?;
         let (kind, weight) = kind.split_once(':').unwrap_or((kind, "1"));
         let weight = weight.parse().ok().filter(|weight: &f32| weight.is_normal() && *weight > 0.0);
+        let (mut path, mut translations) = (path, Vec::new());
+        let is_code = |(language, _): &(&str, &str)| {
+            (2..=3).contains(&language.len()) && language.bytes().all(|byte| byte.is_ascii_lowercase())
+        };
+        while let Some((rest, (language, file))) =
+            path.rsplit_once(',').and_then(|(rest, last)| Some((rest, last.split_once('=').filter(is_code)?)))
+        {
+            translations.insert(0, (language.into(), file.into()));
+            path = rest;
+        }
         Ok(Self {
+            translations,
             kind: SourceKind::from_str(kind, true)
                 .map_err(|_| format!("`{kind}` is not a kind of source; see --help"))?,
             path: path.into(),
@@ -57,19 +72,33 @@ impl std::str::FromStr for Source {
 }
 
 impl Source {
-    pub(super) fn read(&self) -> Result<Ontology> {
+    /// Names in English or without a tag come untagged; of the other languages, only `languages` and the
+    /// translations' stay.
+    pub(super) fn read(&self, languages: &[String]) -> Result<Ontology> {
         let path = &self.path;
-        let ontology = match self.kind {
+        let mut ontology = match self.kind {
             SourceKind::Wordnet => wordnet::database::read(path)?,
             SourceKind::Rdf => Ontology::from_path(path)?,
             SourceKind::Wikidata => wikidata(path)?,
-            SourceKind::Paths => path_list(&files::read_text(path)?),
+            SourceKind::Paths => from_paths(path_lines(&files::read_text(path)?).map(|(_, path)| path)),
             SourceKind::Tiers => tiers(&files::read_text(path)?),
             SourceKind::Obo => obo(&files::read_text(path)?),
-            SourceKind::OpenFoodFacts => open_food_facts(path)?,
+            SourceKind::OpenFoodFacts => open_food_facts(path, languages)?,
         };
         if ontology.classes().iter().all(|class| class.links().next().is_none()) {
             return Err(Error::content(path, None, "no hierarchy was found in it; is the source's kind right?"));
+        }
+        ontology.rename(|class| {
+            let native = class.native_names().map(|name| Name { language: String::new(), ..name.clone() });
+            let foreign = class
+                .names
+                .iter()
+                .filter(|name| !class.names[0].is_foreign() && languages.contains(&name.language) && name.is_foreign());
+            native.chain(foreign.cloned()).collect()
+        });
+        translations::add(self, &mut ontology)?;
+        if !languages.is_empty() || !self.translations.is_empty() {
+            translations::favour(&mut ontology);
         }
         Ok(ontology)
     }
@@ -93,14 +122,14 @@ fn from_paths<'a>(paths: impl Iterator<Item = Vec<&'a str>>) -> Ontology {
     builder.build()
 }
 
-fn path_list(text: &str) -> Ontology {
-    // Shopify's lines open with `ID : `, and Google's with `ID - `.
-    fn without_id(line: &str) -> &str {
+/// Each line's ID, if it has one, and path. Shopify's lines open with `ID : `, and Google's with `ID - `.
+pub fn path_lines(text: &str) -> impl Iterator<Item = (Option<&str>, Vec<&str>)> {
+    text.lines().filter(|line| !line.starts_with('#')).map(|line| {
         let split = line.split_once(" : ").or_else(|| line.split_once(" - "));
         let is_id = |id: &str| !id.trim().contains(' ') && id.contains(|c: char| c.is_ascii_digit() || c == '/');
-        split.filter(|(id, _)| is_id(id)).map_or(line, |(_, path)| path)
-    }
-    from_paths(text.lines().filter(|line| !line.starts_with('#')).map(|line| without_id(line).split('>').collect()))
+        let (id, path) = split.filter(|(id, _)| is_id(id)).map_or((None, line), |(id, path)| (Some(id.trim()), path));
+        (id, path.split('>').map(str::trim).filter(|name| !name.is_empty()).collect())
+    })
 }
 
 fn tiers(text: &str) -> Ontology {
@@ -128,7 +157,7 @@ fn obo(text: &str) -> Ontology {
     builder.build()
 }
 
-fn open_food_facts(path: &Path) -> Result<Ontology> {
+fn open_food_facts(path: &Path, languages: &[String]) -> Result<Ontology> {
     #[derive(Default, serde::Deserialize)]
     #[serde(default)]
     struct Category {
@@ -138,11 +167,14 @@ fn open_food_facts(path: &Path) -> Result<Ontology> {
 
     let mut builder = OntologyBuilder::default();
     for (id, category) in files::read_json::<BTreeMap<String, Category>>(path)? {
-        let Some(names) = category.synonyms.get("en") else { continue };
-        builder.class(
-            &id,
-            names.iter().enumerate().map(|(rank, name)| Name::new(name, if rank == 0 { 1.0 } else { SYNONYM })),
-        );
+        if !category.synonyms.contains_key("en") {
+            continue;
+        }
+        for language in ["en"].into_iter().chain(languages.iter().map(String::as_str)) {
+            let names = category.synonyms.get(language).into_iter().flatten().enumerate();
+            let weighted = names.map(|(rank, name)| Name::new(name, if rank == 0 { 1.0 } else { SYNONYM }));
+            builder.class(&id, weighted.map(|name| Name { language: language.into(), ..name }));
+        }
         category.parents.iter().for_each(|parent| builder.link(&id, Link::Parent, parent));
     }
     Ok(builder.build())

@@ -6,7 +6,7 @@ use rand::seq::{IndexedRandom, SliceRandom};
 
 use rustc_hash::FxHashSet;
 
-use super::wording::{any_name, elided, list, paraphrased, reworded};
+use super::wording::{any_name, elided, list, paraphrased, preferred, reworded};
 use crate::alignment::{Alignment, Correspondence, Relation};
 use crate::ontology::{ClassId, Link, Name, Ontology, OntologyBuilder};
 use crate::training::Random;
@@ -69,8 +69,9 @@ struct View {
 }
 
 impl View {
-    fn new(truth: &Ontology, prefix: &'static str, style: &Style, random: &mut Random) -> Self {
+    fn new(truth: &Ontology, prefix: &'static str, language: &str, style: &Style, random: &mut Random) -> Self {
         let (mut standing_for, mut is_listed) = (vec![None; truth.classes().len()], vec![false; truth.classes().len()]);
+        let speaks = |class: ClassId| preferred(&truth[class], language).language == language;
         let mut names = std::collections::BTreeMap::new();
         let mut classes: Vec<_> = truth.ids().collect();
         classes.shuffle(random);
@@ -80,22 +81,27 @@ impl View {
                 class if class.parents.is_empty() => style.keeps_root,
                 _ => style.keeps_inner,
             };
-            if standing_for[class].is_some() || !random.random_bool(keeps) {
+            if standing_for[class].is_some() || !speaks(class) || !random.random_bool(keeps) {
                 continue;
             }
             standing_for[class] = Some(class);
-            let name =
-                if random.random_bool(style.renames) { any_name(&truth[class], random) } else { truth[class].name() };
+            let name = &if random.random_bool(style.renames) {
+                any_name(&truth[class], language, random)
+            } else {
+                preferred(&truth[class], language)
+            }
+            .text;
             let sibling = truth[class].parents.first().and_then(|&parent| truth[parent].children.choose(random));
-            let name =
-                match sibling.filter(|&&sibling| standing_for[sibling].is_none() && random.random_bool(style.merges)) {
-                    Some(&sibling) => {
-                        (standing_for[sibling], is_listed[sibling], is_listed[class]) = (Some(class), true, true);
-                        list(&[name, any_name(&truth[sibling], random)], random)
-                    }
-                    None if random.random_bool(style.paraphrases) => paraphrased(name, truth, class, random),
-                    None => reworded(name, random),
-                };
+            let name = match sibling.filter(|&&sibling| {
+                standing_for[sibling].is_none() && speaks(sibling) && random.random_bool(style.merges)
+            }) {
+                Some(&sibling) => {
+                    (standing_for[sibling], is_listed[sibling], is_listed[class]) = (Some(class), true, true);
+                    list(&[name, &any_name(&truth[sibling], language, random).text], language, random)
+                }
+                None if random.random_bool(style.paraphrases) => paraphrased(name, language, truth, class, random),
+                None => reworded(name, language, random),
+            };
             names.insert(class, name);
         }
         let mut view = Self { ontology: Ontology::default(), standing_for, is_listed, prefix };
@@ -114,7 +120,7 @@ impl View {
             let parent =
                 parent.and_then(|parent| if is_misfiled { inner.choose(random).copied() } else { Some(parent) });
             let synonym = (!view.is_listed[class] && random.random_bool(style.adds_synonym))
-                .then(|| any_name(&truth[class], random));
+                .then(|| &*any_name(&truth[class], language, random).text);
             let names = [Some(short.as_deref().unwrap_or(name)), synonym].into_iter().flatten();
             builder.class(&view.iri(class), names.map(|name| Name::new(name, 1.0)));
             if let Some(parent) = parent {
@@ -199,8 +205,23 @@ fn faceted(ontology: &Ontology, facets: [&str; 2]) -> Ontology {
     builder.build()
 }
 
+/// A language for each side, as often as the names have it. If any is foreign, one side's is.
+fn drawn_languages<'a>(ontology: &'a Ontology, random: &mut Random) -> Option<[&'a str; 2]> {
+    let names = ontology.classes().iter().flat_map(|class| &class.names);
+    let foreign: Vec<_> = names.map(|name| name.language.as_str()).filter(|language| !language.is_empty()).collect();
+    let Some(&first) = foreign.choose(random) else { return Some([""; 2]) };
+    let mut languages = [first, [first, first, "", "", "", *foreign.choose(random)?][random.random_range(0..6)]];
+    languages.shuffle(random);
+    Some(languages)
+}
+
 /// Two ontologies and their complete reference, if the held-out classes are enough for that.
 pub fn generate(held_out: &Ontology, random: &mut Random) -> Option<([Ontology; 2], Alignment)> {
+    let languages = drawn_languages(held_out, random)?;
+    // Where a source is translated only in part, both sides keep to that part.
+    let is_shared =
+        |class: ClassId| languages.iter().all(|&language| preferred(&held_out[class], language).language == language);
+    let held_out = &held_out.subset(|class| held_out.descendants(class).chain([class]).any(is_shared));
     let facets = [held_out.classes().choose(random)?.name(), held_out.classes().choose(random)?.name()];
     let has_facets = random.random_bool(0.2);
     let truth = &match has_facets {
@@ -212,7 +233,7 @@ pub fn generate(held_out: &Ontology, random: &mut Random) -> Option<([Ontology; 
         let style = Style::draw(side == coarse_side, random);
         // Without its parents, a class could not be told from its twin.
         let style = if has_facets { Style { flattens: 0.0, regroups: 0.0, keeps_root: 1.0, ..style } } else { style };
-        View::new(truth, prefix, &style, random)
+        View::new(truth, prefix, languages[side], &style, random)
     });
     let siblings = [0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.03, 0.3][random.random_range(0..8)];
     let forward = source.cells(&target, truth, siblings, random);

@@ -5,26 +5,42 @@ use rand::seq::{IndexedRandom, SliceRandom};
 
 use crate::model::CONTEXT_MARK;
 use crate::ontology::words::{content_words, list_items, plural, singular};
-use crate::ontology::{Class, ClassId, Ontology};
+use crate::ontology::{Class, ClassId, Name, Ontology};
 use crate::training::Random;
 
-/// Any of a class's names, the likelier ones more often.
-pub fn any_name<'a>(class: &'a Class, random: &mut Random) -> &'a str {
-    other_name(class, "", random).unwrap_or(class.name())
+/// Any of a class's names, the likelier ones more often; in `language` if it has one in that.
+pub fn any_name<'a>(class: &'a Class, language: &str, random: &mut Random) -> &'a Name {
+    draw_name(class, |name| name.language == language, random)
+        .or_else(|| draw_name(class, |_| true, random))
+        .unwrap_or(&class.names[0])
 }
 
-pub fn other_name<'a>(class: &'a Class, taken: &str, random: &mut Random) -> Option<&'a str> {
-    let names: Vec<_> = class.native_names().filter(|name| name.text != taken).collect();
-    names.choose_weighted(random, |name| name.weight.powi(2)).ok().map(|name| name.text.as_str())
+/// A class's first name in `language`, or else its first.
+pub fn preferred<'a>(class: &'a Class, language: &str) -> &'a Name {
+    class.names.iter().find(|name| name.language == language).unwrap_or(&class.names[0])
+}
+
+pub fn draw_name<'a>(class: &'a Class, is_wanted: impl Fn(&Name) -> bool, random: &mut Random) -> Option<&'a Name> {
+    let names: Vec<_> = class.names.iter().filter(|name| is_wanted(name)).collect();
+    names.choose_weighted(random, |name| name.weight.powi(2)).ok().copied()
+}
+
+fn and(language: &str) -> &'static str {
+    match language {
+        "" => " and ",
+        "de" => " und ",
+        "fr" => " et ",
+        _ => ", ",
+    }
 }
 
 /// Joins names as `a, b & c` or the like, in any order.
-pub fn list(names: &[&str], random: &mut Random) -> String {
+pub fn list(names: &[&str], language: &str, random: &mut Random) -> String {
     let mut items: Vec<_> = names.iter().flat_map(|name| list_items(name)).collect();
     items.shuffle(random);
     match items.split_last() {
         Some((last, rest)) if !rest.is_empty() => {
-            let conjunction = [" & ", " & ", " and ", " and ", ", "][random.random_range(0..5)];
+            let conjunction = [" & ", " & ", and(language), and(language), ", "][random.random_range(0..5)];
             format!("{}{conjunction}{last}", rest.join(", "))
         }
         _ => names.concat(),
@@ -38,10 +54,20 @@ pub fn separable_items(name: &str) -> Option<Vec<&str>> {
     (items.len() > 1 && items.iter().all(stands_alone)).then_some(items)
 }
 
-/// The same meaning in another number, word order or conjunction.
-pub fn reworded(name: &str, random: &mut Random) -> String {
+/// The same meaning in another number, word order, conjunction or spelling.
+pub fn reworded(name: &str, language: &str, random: &mut Random) -> String {
+    if !language.is_empty() {
+        // IRIs and old files have no letters beyond ASCII.
+        return match (random.random_range(0..10), language) {
+            (0..=2, "de") => [("ä", "ae"), ("ö", "oe"), ("ü", "ue"), ("ß", "ss")]
+                .iter()
+                .fold(name.into(), |name, (from, to)| name.replace(from, to)),
+            (3..=5, _) => name.replace(" & ", and(language)),
+            _ => name.into(),
+        };
+    }
     if let Some(items) = separable_items(name) {
-        return if random.random_bool(0.5) { list(&items, random) } else { name.into() };
+        return if random.random_bool(0.5) { list(&items, language, random) } else { name.into() };
     }
     match (random.random_range(0..20), name.split_once(" of ")) {
         (0..=5, Some((head, modifier))) => format!("{} {head}", modifier.trim_start_matches("the ")),
@@ -63,12 +89,13 @@ pub fn elided(name: &str, parent: &str) -> Option<String> {
 
 /// A name followed by a parent's. Another taxonomy would often file the class elsewhere, so the
 /// context is now and then a grandparent or an uncle.
-pub fn in_context(name: &str, ontology: &Ontology, class: ClassId, random: &mut Random) -> String {
+pub fn in_context(name: &str, language: &str, ontology: &Ontology, class: ClassId, random: &mut Random) -> String {
     let Some(&parent) = ontology[class].parents.choose(random) else { return name.into() };
+    let parent_name = &preferred(&ontology[parent], language).text;
     if random.random_bool(0.4)
-        && let Some(short) = elided(name, ontology[parent].name())
+        && let Some(short) = elided(name, parent_name)
     {
-        return format!("{short}{CONTEXT_MARK}{}", ontology[parent].name());
+        return format!("{short}{CONTEXT_MARK}{parent_name}");
     }
     // Directories file `oak tables` as `oak` under `tables`, or as `tables` under `oak`.
     if let [modifier, head] = name.split(' ').collect::<Vec<_>>()[..]
@@ -85,16 +112,19 @@ pub fn in_context(name: &str, ontology: &Ontology, class: ClassId, random: &mut 
         9 => ontology.ancestors(class).nth(2),
         _ => None,
     };
-    let context = any_name(&ontology[context.unwrap_or(parent)], random);
-    format!("{name}{CONTEXT_MARK}{}", reworded(context, random))
+    let context = any_name(&ontology[context.unwrap_or(parent)], language, random);
+    format!("{name}{CONTEXT_MARK}{}", reworded(&context.text, &context.language, random))
 }
 
 /// A name as another author might put it: with a word more or less, another ending or another spelling.
-pub fn paraphrased(name: &str, ontology: &Ontology, class: ClassId, random: &mut Random) -> String {
+pub fn paraphrased(name: &str, language: &str, ontology: &Ontology, class: ClassId, random: &mut Random) -> String {
     let mut words: Vec<String> = name.split(' ').map(String::from).collect();
     let place = random.random_range(0..words.len());
     let is_long = words[place].len() > 5 && words[place].bytes().all(|byte| byte.is_ascii_lowercase());
-    let parent = ontology[class].parents.first().and_then(|&parent| content_words(ontology[parent].name()).pop());
+    let parent = ontology[class]
+        .parents
+        .first()
+        .and_then(|&parent| content_words(&preferred(&ontology[parent], language).text).pop());
     match (random.random_range(0..4), parent) {
         (0, _) if is_long => {
             let stem = words[place].len() - random.random_range(1..=2);
