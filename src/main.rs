@@ -19,7 +19,11 @@ fn main() -> ExitCode {
     }
     let Err(error) = cli::Cli::parse().run() else { return ExitCode::SUCCESS };
     // The reader has seen all that it wants.
-    if error.downcast_ref::<std::io::Error>().is_some_and(|error| error.kind() == std::io::ErrorKind::BrokenPipe) {
+    let reason = match error.downcast_ref() {
+        Some(relata::Error::Io { action: "write", reason, .. }) => Some(reason),
+        _ => error.downcast_ref::<std::io::Error>(),
+    };
+    if reason.is_some_and(|reason| reason.kind() == std::io::ErrorKind::BrokenPipe) {
         return ExitCode::SUCCESS;
     }
     log::error!("{error:#}");

@@ -1,40 +1,45 @@
-//! Alignments and their file format.
+//! Alignments and their file formats.
 
+mod fit;
+mod predicate;
 mod reason;
 mod relation;
+pub(crate) mod sssom;
+mod turtle;
+mod vocabulary;
 mod xml;
 
 use std::path::Path;
 
+use sha2::{Digest, Sha256};
+
+pub use predicate::Predicate;
 pub use reason::{Ground, Reason};
 pub use relation::{LABELS, Label, Relation, label_symbol};
 pub(crate) use relation::{label_index, parse_label};
 
-use crate::{Result, files};
+use crate::ontology::Ontology;
+use crate::{Error, Result, files};
 
-/// What a correspondence says. Files from other tools may hold relations that relata does not predict.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Predicate {
-    /// One of the six relations.
-    Known(Relation),
-    /// Any other, as it was written.
-    Other(String),
+/// A way to write an alignment.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Format {
+    /// The Alignment format.
+    #[default]
+    Xml,
+    /// SSSOM/TSV.
+    Sssom,
+    /// OWL and SKOS statements.
+    Turtle,
 }
 
-impl Predicate {
-    /// The relation, if it is one of the six.
-    pub fn known(&self) -> Option<Relation> {
-        match self {
-            Self::Known(relation) => Some(*relation),
-            Self::Other(_) => None,
-        }
-    }
-
-    /// The text of the `relation` element.
-    pub fn symbol(&self) -> &str {
-        match self {
-            Self::Known(relation) => relation.symbol(),
-            Self::Other(symbol) => symbol,
+impl Format {
+    /// SSSOM for `.tsv`, Turtle for `.ttl`, and the Alignment format for any other name.
+    pub fn of_path(path: &Path) -> Self {
+        match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+            Some("tsv") => Self::Sssom,
+            Some("ttl") => Self::Turtle,
+            _ => Self::Xml,
         }
     }
 }
@@ -72,7 +77,12 @@ impl Correspondence {
         Self { source: self.target, target: self.source, predicate, ..self }
     }
 
-    fn identity(&self) -> (&str, &str, &Predicate) {
+    /// The IRIs, by side.
+    pub(crate) fn ends(&self) -> [&str; 2] {
+        [&self.source, &self.target]
+    }
+
+    pub(crate) fn identity(&self) -> (&str, &str, &Predicate) {
         (&self.source, &self.target, &self.predicate)
     }
 }
@@ -84,15 +94,47 @@ pub struct Alignment {
 }
 
 impl Alignment {
-    /// Reads a file in the Alignment format.
+    /// Reads the Alignment format or SSSOM. The content tells which, not the file's name.
     pub fn from_path(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
-        xml::parse(&files::read_text(path)?, path)
+        let text = files::read_text(path)?;
+        let is_xml = text.trim_start().starts_with('<');
+        match (!is_xml).then(|| sssom::separator(&text)).flatten() {
+            Some(separator) => sssom::parse(&text, separator, path),
+            None if is_xml || text.contains("Alignment>") => xml::parse(&text, path),
+            None if text.trim().is_empty() => Err(Error::content(path, None, "the file is empty")),
+            None => {
+                Err(Error::content(path, None, "not in the Alignment format, nor SSSOM with a column `subject_id`"))
+            }
+        }
     }
 
-    /// The alignment in the Alignment format, as MELT reads it.
+    /// The stated correspondences in the Alignment format, as MELT reads it.
     pub fn to_xml(&self) -> String {
         xml::write(self)
+    }
+
+    /// The stated correspondences in any format. The source and the target give names and kinds to the IRIs.
+    pub fn to_text(&self, format: Format, ontologies: [&Ontology; 2]) -> Result<String> {
+        let written = match format {
+            Format::Xml => return Ok(self.to_xml()),
+            Format::Sssom => sssom::write(self, ontologies),
+            Format::Turtle => turtle::write(self, ontologies),
+        };
+        let text = written.and_then(|bytes| String::from_utf8(bytes).map_err(std::io::Error::other));
+        text.map_err(|error| Error::Invalid(format!("cannot write the alignment: {error}")))
+    }
+
+    /// The correspondences other than rejections. Only these are ever written, since MELT and other
+    /// tools take even a negated row for a mapping.
+    pub fn stated(&self) -> impl Iterator<Item = &Correspondence> {
+        self.correspondences.iter().filter(|cell| cell.predicate.rejected().is_none())
+    }
+
+    /// The stated correspondences as an alignment of their own, to be scored.
+    #[must_use]
+    pub fn without_rejections(&self) -> Self {
+        Self { correspondences: self.stated().cloned().collect() }
     }
 
     /// The correspondences, in order.
@@ -109,4 +151,16 @@ impl FromIterator<Correspondence> for Alignment {
         correspondences.dedup_by(|a, b| a.identity() == b.identity());
         Self { correspondences }
     }
+}
+
+/// Reads `0.5`, `0,5` or `50%`. No number means no doubt.
+fn parse_confidence(text: &str) -> Option<f32> {
+    let (number, whole) = text.strip_suffix('%').map_or((text, 1.0), |percent| (percent.trim_end(), 100.0));
+    let number = if text.is_empty() { Some(1.0) } else { number.replace(',', ".").parse().ok() };
+    number.filter(|number: &f32| number.is_finite()).map(|number| number / whole)
+}
+
+/// Names a set of mappings by its content.
+pub(crate) fn fingerprint(content: &[u8]) -> String {
+    Sha256::digest(content)[..16].iter().map(|byte| format!("{byte:02x}")).collect()
 }

@@ -1,10 +1,14 @@
 //! The Alignment format. It is read as plain XML, since many references are not valid RDF.
 
 use std::path::Path;
+use std::rc::Rc;
 
+use quick_xml::events::attributes::Attribute;
 use quick_xml::events::{BytesStart, Event};
+use quick_xml::name::QName;
+use url::Url;
 
-use super::{Alignment, Correspondence, Predicate, Relation};
+use super::{Alignment, Correspondence, Predicate, parse_confidence};
 use crate::xml::{escape, walk};
 use crate::{Error, Result};
 
@@ -18,7 +22,7 @@ const HEADER: &str = r#"<?xml version="1.0" encoding="utf-8"?>
 "#;
 
 pub fn write(alignment: &Alignment) -> String {
-    let cells = alignment.correspondences().iter().map(|cell| {
+    let cells = alignment.stated().map(|cell| {
         format!(
             r#"<map><Cell>
   <entity1 rdf:resource="{}"/>
@@ -36,43 +40,59 @@ pub fn write(alignment: &Alignment) -> String {
     format!("{HEADER}{}</Alignment>\n</rdf:RDF>\n", String::from_iter(cells))
 }
 
+const FIELDS: [&str; 4] = ["entity1", "entity2", "relation", "measure"];
+
+/// One of a cell's [`FIELDS`], from an element or an attribute.
+struct Field {
+    prefix: String,
+    name: &'static str,
+    /// `None` for an expression, such as EDOAL's unions.
+    value: Option<String>,
+}
+
+/// An open element. Any that has an `entity1` is a cell, since RDF libraries write `rdf:Description`.
 #[derive(Default)]
-struct Cell {
-    entities: [Option<String>; 2],
-    relation: Option<String>,
-    measure: Option<f32>,
+struct Element {
+    base: Option<Rc<str>>,
+    about: Option<String>,
+    /// What its `rdf:resource`, or the element within it, names.
+    resource: Option<String>,
+    has_children: bool,
+    fields: Vec<Field>,
 }
 
 pub fn parse(text: &str, path: &Path) -> Result<Alignment> {
-    let mut correspondences = Vec::new();
-    let mut entities = Entities::default();
-    let mut cell = Cell::default();
-    let mut content = String::new();
-    let mut is_alignment = false;
-    walk(text, path, |event| {
+    // Scripts that print the format forget to escape this one symbol.
+    let text = text.replace("relation><</", "relation>&lt;</");
+    let (mut cells, mut is_alignment) = (Vec::new(), false);
+    let (mut open, mut content) = (Vec::<Element>::new(), String::new());
+    walk(&text, path, |event| {
         match event {
-            Event::DocType(doctype) => entities = Entities::declared_in(&String::from_utf8_lossy(&doctype)),
-            Event::Start(element) => {
+            Event::Start(start) => {
                 content.clear();
-                match element.local_name().as_ref() {
-                    b"Alignment" => is_alignment = true,
-                    b"Cell" => cell = Cell::default(),
-                    b"entity1" => cell.entities[0] = entities.resource(&element)?,
-                    b"entity2" => cell.entities[1] = entities.resource(&element)?,
-                    _ => {}
+                let element = Element::open(&start, open.last().and_then(|parent| parent.base.clone()))?;
+                is_alignment |= match start.local_name().as_ref() {
+                    b"type" => element.resource.as_ref().is_some_and(|class| class.ends_with("Alignment")),
+                    name => name == b"Alignment",
+                };
+                open.push(element);
+            }
+            Event::Text(text) => content += &unescape(&text)?,
+            Event::CData(text) => content += &String::from_utf8_lossy(&text),
+            Event::End(end) => {
+                let Element { about, resource, has_children, fields, .. } = open.pop().unwrap_or_default();
+                if end.local_name().as_ref() == b"Cell" || fields.iter().any(|field| field.name == FIELDS[0]) {
+                    cells.push(cell(&fields)?);
+                }
+                if let Some(parent) = open.last_mut() {
+                    let is_blank = resource.is_none() && !has_children && content.trim().is_empty();
+                    let value = || resource.or_else(|| (!has_children).then(|| content.trim().into()));
+                    let field = Field::new(end.name(), value);
+                    parent.fields.extend(field.filter(|field| !(is_blank && FIELDS[..2].contains(&field.name))));
+                    parent.resource = parent.resource.take().or(about);
+                    parent.has_children = true;
                 }
             }
-            Event::Text(text) => content += &entities.unescape(&text)?,
-            Event::CData(text) => content += &String::from_utf8_lossy(&text),
-            Event::End(element) => match (element.local_name().as_ref(), content.trim()) {
-                (b"relation", symbol) => cell.relation = Some(symbol.into()),
-                (b"measure", number) => {
-                    let measure = number.parse().ok().filter(|measure: &f32| measure.is_finite());
-                    cell.measure = Some(measure.ok_or(format!("the measure `{number}` is not a number like 0.5"))?);
-                }
-                (b"Cell", _) => correspondences.push(std::mem::take(&mut cell).finish()?),
-                _ => {}
-            },
             _ => {}
         }
         Ok(())
@@ -80,52 +100,85 @@ pub fn parse(text: &str, path: &Path) -> Result<Alignment> {
     if !is_alignment {
         return Err(Error::content(path, None, "not in the Alignment format: it has no <Alignment> element"));
     }
-    Ok(correspondences.into_iter().collect())
+    let complex = cells.iter().filter(|cell| cell.is_none()).count();
+    if complex > 0 {
+        log::warn!("{}: {complex} cells relate expressions, not named entities, and are left out", path.display());
+    }
+    Ok(cells.into_iter().flatten().collect())
 }
 
-impl Cell {
-    fn finish(self) -> Result<Correspondence, String> {
-        let [Some(source), Some(target)] = self.entities else {
-            return Err("a <Cell> needs an <entity1> and an <entity2>, each with rdf:resource".into());
-        };
-        let symbol = self.relation.unwrap_or_else(|| "=".into());
-        let predicate = Relation::from_symbol(&symbol).map_or(Predicate::Other(symbol), Predicate::Known);
-        Ok(Correspondence { source, target, predicate, confidence: self.measure.unwrap_or(1.0), reasons: Vec::new() })
+impl Field {
+    fn new(name: QName, value: impl FnOnce() -> Option<String>) -> Option<Self> {
+        let (local, prefix) = name.decompose();
+        let name = FIELDS.into_iter().find(|field| field.as_bytes() == local.as_ref())?;
+        let prefix = prefix.map(|prefix| String::from_utf8_lossy(prefix.as_ref()).into()).unwrap_or_default();
+        Some(Self { prefix, name, value: value() })
     }
 }
 
-/// The abbreviations that a document type declares, as the Alignment API writes them. They are
-/// not expanded within one another, so they cannot grow without bound.
-#[derive(Default)]
-struct Entities(rustc_hash::FxHashMap<String, String>);
-
-impl Entities {
-    fn declared_in(doctype: &str) -> Self {
-        const LONGEST: usize = 1024;
-        let declarations = doctype.split("<!ENTITY").skip(1).filter_map(|declaration| {
-            let (name, rest) = declaration.trim_start().split_once(char::is_whitespace)?;
-            let quote = rest.trim_start().chars().next().filter(|c| matches!(c, '"' | '\''))?;
-            let value = quick_xml::escape::unescape(rest.split(quote).nth(1)?).ok()?;
-            (value.len() <= LONGEST).then(|| (name.into(), value.into()))
-        });
-        Self(declarations.collect())
-    }
-
-    fn unescape(&self, raw: &[u8]) -> Result<String, String> {
-        use quick_xml::escape::{resolve_xml_entity, unescape_with};
-        let resolve = |name: &str| resolve_xml_entity(name).or_else(|| self.0.get(name).map(String::as_str));
-        unescape_with(&String::from_utf8_lossy(raw), resolve)
-            .map(Into::into)
-            .map_err(|error| format!("broken XML: {error}; a plain `&` must be written `&amp;`"))
-    }
-
-    fn resource(&self, element: &BytesStart) -> Result<Option<String>, String> {
-        for attribute in element.attributes() {
-            let attribute = attribute.map_err(|error| format!("broken XML: {error}"))?;
-            if attribute.key.local_name().as_ref() == b"resource" {
-                return self.unescape(&attribute.value).map(Some);
+impl Element {
+    fn open(start: &BytesStart, base: Option<Rc<str>>) -> Result<Self, String> {
+        let mut element = Self { base, ..Self::default() };
+        for attribute in start.attributes() {
+            let Attribute { key, value } = attribute.map_err(|error| format!("broken XML: {error}"))?;
+            // Attributes that say nothing of a cell may be as broken as they like.
+            let value = || unescape(&value);
+            match key.local_name().as_ref() {
+                b"base" => element.base = Some(value()?.into()),
+                b"about" => element.about = value().ok(),
+                b"resource" => element.resource = Some(value()?),
+                _ => element.fields.extend(Field::new(key, || value().ok())),
             }
         }
-        Ok(None)
+        if let Some(base) = &element.base {
+            for iri in [&mut element.about, &mut element.resource].into_iter().flatten() {
+                resolve(base, iri);
+            }
+        }
+        Ok(element)
     }
+}
+
+/// Leaves the last segment as it was written, which a URL parser would escape.
+fn resolve(base: &str, iri: &mut String) {
+    let is_absolute = iri.split(['/', '#', '?']).next().is_some_and(|first| first.contains(':'));
+    if iri.starts_with('#') {
+        iri.insert_str(0, base.split('#').next().unwrap_or(base));
+    } else if !is_absolute {
+        let end = iri.split('#').next().and_then(|path| path.rfind('/')).map_or(0, |slash| slash + 1);
+        let folder = Url::parse(base).and_then(|base| base.join(if end == 0 { "." } else { &iri[..end] }));
+        if let Ok(folder) = folder {
+            iri.replace_range(..end, folder.as_str());
+        }
+    }
+}
+
+/// The correspondence, unless an end of it is an expression.
+fn cell(fields: &[Field]) -> Result<Option<Correspondence>, String> {
+    // An extension in another namespace may have a field's name.
+    let prefix = fields.iter().find(|field| field.name == FIELDS[0]).map(|field| &field.prefix);
+    let [source, target, relation, measure] = FIELDS.map(|name| {
+        let named = fields.iter().filter(|field| field.name == name);
+        named.min_by_key(|field| Some(&field.prefix) != prefix).map(|field| field.value.clone())
+    });
+    let (Some(source), Some(target)) = (source, target) else {
+        return Err("a <Cell> needs an <entity1> and an <entity2>, each with rdf:resource".into());
+    };
+    let predicate = Predicate::parse(&relation.map_or_else(|| "=".into(), Option::unwrap_or_default));
+    let measure = measure.flatten().unwrap_or_default();
+    let confidence =
+        parse_confidence(&measure).ok_or_else(|| format!("the measure `{measure}` is not a number like 0.5"))?;
+    Ok(source.zip(target).map(|(source, target)| Correspondence {
+        source,
+        target,
+        predicate,
+        confidence,
+        reasons: Vec::new(),
+    }))
+}
+
+fn unescape(raw: &[u8]) -> Result<String, String> {
+    quick_xml::escape::unescape(&String::from_utf8_lossy(raw))
+        .map(Into::into)
+        .map_err(|error| format!("broken XML: {error}; a plain `&` must be written `&amp;`"))
 }

@@ -3,28 +3,31 @@ use std::time::Instant;
 
 use relata::alignment::Alignment;
 use relata::evaluation::{Case, Hierarchies, Measures, Score, Scores};
+use relata::ontology::Ontology;
+use relata::report::AlignmentPage;
 use serde_json::json;
 
 use super::options::{MatcherOptions, Relations};
 use super::output::Output;
+use super::report::{Report, title, warn_of_misfit};
 use super::table::{row, table};
 
 /// Score one alignment, or match and score every case of a track
 #[derive(clap::Args)]
 #[command(
     override_usage = "relata evaluate [OPTIONS] <ALIGNMENT> <REFERENCE>\n       relata evaluate [OPTIONS] <TRACK>",
-    after_help = "Examples:\n  relata evaluate mine.rdf reference.rdf --source a.owl --target b.owl\n  relata evaluate testcases --json"
+    after_help = "Examples:\n  relata evaluate mine.rdf reference.rdf --source a.owl --target b.owl --report errors.html\n  relata evaluate testcases --json"
 )]
 pub struct Evaluate {
-    /// An alignment, or a folder of cases that each have source.rdf, target.rdf and reference.rdf
+    /// Alignment XML or SSSOM, or a folder of cases that each have source.rdf, target.rdf and reference.rdf
     #[arg(value_name = "ALIGNMENT|TRACK")]
     subject: PathBuf,
     /// The right alignment
     reference: Option<PathBuf>,
-    /// The source ontology, for the closure measure
+    /// The source ontology, for the closure measure and the page
     #[arg(long, value_name = "FILE", requires_all = ["target", "reference"])]
     source: Option<PathBuf>,
-    /// The target ontology, for the closure measure
+    /// The target ontology, for the closure measure and the page
     #[arg(long, value_name = "FILE", requires = "source")]
     target: Option<PathBuf>,
     /// Write JSON, not a table
@@ -33,6 +36,8 @@ pub struct Evaluate {
     #[command(flatten)]
     output: Output,
     #[command(flatten)]
+    report: Report,
+    #[command(flatten)]
     relations: Relations,
     #[command(flatten)]
     matcher: MatcherOptions,
@@ -40,27 +45,49 @@ pub struct Evaluate {
 
 impl Evaluate {
     pub fn run(self) -> anyhow::Result<()> {
-        self.output.check(
-            [Some(&self.subject), self.reference.as_ref(), self.source.as_ref(), self.target.as_ref()]
-                .into_iter()
-                .flatten(),
-        )?;
+        let inputs = [Some(&self.subject), self.reference.as_ref(), self.source.as_ref(), self.target.as_ref()];
+        self.output.check(inputs.into_iter().flatten())?;
+        self.report.check(&self.output, inputs.into_iter().flatten())?;
         let (json, text) = match &self.reference {
             Some(reference) => self.score_one(reference)?,
             None if self.subject.is_file() => {
                 anyhow::bail!("name the reference to score {} against", self.subject.display())
+            }
+            None if self.report.is_wanted() => {
+                anyhow::bail!("a page shows one alignment; for a case of a track, use `match --report --reference`")
             }
             None => self.score_track()?,
         };
         self.output.write(&if self.json { format!("{json:#}\n") } else { text })
     }
 
-    fn score_one(&self, reference: &Path) -> anyhow::Result<(serde_json::Value, String)> {
-        let (system, reference) = (Alignment::from_path(&self.subject)?, Alignment::from_path(reference)?);
-        let mut scores = Scores::new(&system, &reference);
-        if let (Some(source), Some(target)) = (&self.source, &self.target) {
-            scores.closure = Some(Hierarchies::from_paths(source, target)?.score(&system, &reference));
+    fn score_one(&self, reference_path: &Path) -> anyhow::Result<(serde_json::Value, String)> {
+        let (system, reference) = (Alignment::from_path(&self.subject)?, Alignment::from_path(reference_path)?);
+        let (system, reference) = (system.without_rejections(), reference.without_rejections());
+        let paths = self.source.as_deref().zip(self.target.as_deref());
+        // The closure measure and the names each take a reading, and a pipe gives only one.
+        let is_file = |path| relata::files::local_path(path).is_ok_and(|path| path.is_file());
+        let files = paths.filter(|(source, target)| is_file(source) && is_file(target));
+        let (hierarchies, ontologies) = rayon::join(
+            || paths.map(|(source, target)| Hierarchies::from_paths(source, target)).transpose(),
+            || files.map(|(source, target)| Ontology::from_paths(source, target)).transpose(),
+        );
+        let closure = hierarchies?.map(|hierarchies| hierarchies.score(&system, &reference));
+        let scores = Scores { closure, ..Scores::new(&system, &reference) };
+        let ontologies = ontologies?;
+        if let Some(ontologies) = &ontologies {
+            warn_of_misfit(&self.subject, &system, ontologies.each_ref());
+            warn_of_misfit(reference_path, &reference, ontologies.each_ref());
+        } else if let Some(warning) = system.misfit_with(&reference) {
+            log::warn!("{}: {warning}", self.subject.display());
         }
+        self.report.write(|| {
+            let names = files.map_or(["source", "target"], |(source, target)| [source, target].map(title));
+            let ontologies = ontologies.unwrap_or_default();
+            let ontologies = ontologies.each_ref();
+            AlignmentPage { names, ontologies, alignment: &system, decided: None, reference: Some(&reference) }
+                .to_html()
+        })?;
         Ok((json!(scores), scores_table(&scores)))
     }
 
@@ -72,7 +99,7 @@ impl Evaluate {
             log::info!("matching {}", case.name());
             let started = Instant::now();
             let alignment = matchers.align(&case.inputs(&self.relations.kinds)?)?;
-            let (seconds, scores) = (started.elapsed().as_secs_f64(), case.score(&alignment)?);
+            let (seconds, scores) = (started.elapsed().as_secs_f64(), case.score(&alignment.without_rejections())?);
             pooled.pool(&scores);
             results.push((case.name(), seconds, scores));
         }

@@ -1,8 +1,10 @@
 //! Flags and printing, a file for each command.
 
 mod classify;
+mod completions;
 mod corpus;
 mod evaluate;
+mod interrupt;
 mod logger;
 mod matching;
 mod melt;
@@ -10,6 +12,7 @@ mod model;
 mod options;
 mod output;
 mod refine;
+mod report;
 mod serve;
 mod synonyms;
 mod table;
@@ -21,7 +24,15 @@ use clap::{Parser, Subcommand};
 
 /// Finds the related classes of two ontologies and says how they relate.
 #[derive(Parser)]
-#[command(version)]
+#[command(
+    version,
+    after_help = "Examples:
+  relata match shop.owl catalogue.ttl -o alignment.rdf --report review.html
+  relata refine shop.owl catalogue.ttl logmap.rdf -o typed.sssom.tsv
+  relata classify apple fruit
+
+`relata help COMMAND` has more."
+)]
 pub struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -44,15 +55,20 @@ enum Command {
     Melt(melt::Melt),
     Corpus(corpus::Corpus),
     Train(train::Train),
-    #[command(subcommand)]
+    #[command(subcommand, after_help = "Examples:\n  relata model fetch\n  relata model export my-model -o exported")]
     Model(model::Model),
+    Completions(completions::Completions),
 }
 
 impl Cli {
     pub fn run(self) -> anyhow::Result<()> {
         logger::install(self.quiet);
-        if !self.quiet && !matches!(self.command, Command::Serve(_)) {
-            relata::progress::show_bars();
+        // The server answers signals itself, and its workers share its log.
+        if !matches!(self.command, Command::Serve(_)) {
+            interrupt::watch();
+            if !self.quiet {
+                relata::progress::show_bars();
+            }
         }
         rayon::ThreadPoolBuilder::new().num_threads(self.threads.map_or(0, NonZeroUsize::get)).build_global()?;
         match self.command {
@@ -66,6 +82,7 @@ impl Cli {
             Command::Corpus(command) => command.run(),
             Command::Train(command) => command.run(),
             Command::Model(command) => command.run(),
+            Command::Completions(command) => command.run(),
         }
     }
 }

@@ -1,10 +1,15 @@
 //! Where results go.
 
+use std::collections::BTreeMap;
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::{bail, ensure};
-use relata::alignment::{Alignment, Predicate, Relation};
+use anyhow::ensure;
+use relata::alignment::{Alignment, Format};
+use relata::files;
+use relata::ontology::Ontology;
+
+use super::interrupt;
 
 #[derive(clap::Args)]
 pub struct Output {
@@ -14,46 +19,67 @@ pub struct Output {
 }
 
 impl Output {
+    pub fn path(&self) -> Option<&Path> {
+        self.output.as_deref().filter(|path| *path != "-")
+    }
+
     /// Refuses, before the work starts, a file that cannot be written or that is one of the inputs.
     pub fn check<'a>(&self, inputs: impl IntoIterator<Item = &'a PathBuf>) -> anyhow::Result<()> {
-        let Some(path) = &self.output else { return Ok(()) };
-        let has_folder = std::path::absolute(path)?.parent().is_some_and(|folder| folder.is_dir());
-        ensure!(has_folder, "cannot write {}: its folder does not exist", path.display());
-        ensure!(!path.is_dir(), "cannot write {}: it is a folder", path.display());
-        let existing = path.canonicalize().ok().filter(|path| path.is_file());
-        let is_input = existing.is_some() && inputs.into_iter().any(|input| input.canonicalize().ok() == existing);
-        ensure!(!is_input, "{} is an input; choose another file for the result", path.display());
+        self.path().map_or(Ok(()), |path| check_place(path, inputs))
+    }
+
+    /// A result may replace the alignment that it was made from, unless that would lose rejections.
+    pub fn check_replacing(&self, path: &Path, alignment: &Alignment) -> anyhow::Result<()> {
+        let has_rejections = alignment.stated().count() < alignment.correspondences().len();
+        ensure!(
+            !(has_rejections && self.path().is_some_and(|result| is_same_file(result, path))),
+            "{} holds rejections, which a result does not; choose another file for the result",
+            path.display()
+        );
         Ok(())
     }
 
-    pub fn check_alignment(&self, inputs: &[&PathBuf]) -> anyhow::Result<()> {
-        // XML under one of these names would mislead whoever opens it.
-        if let Some(path) =
-            self.output.as_ref().filter(|path| path.extension().is_some_and(|end| end == "tsv" || end == "ttl"))
-        {
-            bail!("cannot write {}: alignments are written as XML; name the file .rdf or .xml", path.display());
-        }
-        self.check(inputs.iter().copied())
-    }
-
     pub fn write(&self, text: &str) -> anyhow::Result<()> {
-        match &self.output {
-            Some(path) => Ok(relata::files::write_atomically(path, text.as_bytes())?),
+        match self.path() {
+            Some(path) => write_file(path, text),
             None => print(text),
         }
     }
 
-    pub fn write_alignment(&self, alignment: &Alignment) -> anyhow::Result<()> {
-        self.write(&alignment.to_xml())?;
-        let cells = alignment.correspondences();
-        let counts = Relation::ALL.map(|relation| {
-            (cells.iter().filter(|cell| cell.predicate == Predicate::Known(relation)).count(), relation)
-        });
-        let counts =
-            counts.iter().filter(|(count, _)| *count > 0).map(|(count, relation)| format!(", {count} {relation}"));
-        log::info!("{} correspondences{}", cells.len(), String::from_iter(counts));
+    /// Writes the format that the file's name asks for, and says how many cells of each relation it got.
+    pub fn write_alignment(&self, alignment: &Alignment, ontologies: [&Ontology; 2]) -> anyhow::Result<()> {
+        self.write(&alignment.to_text(self.path().map(Format::of_path).unwrap_or_default(), ontologies)?)?;
+        let mut counts = BTreeMap::<_, usize>::new();
+        alignment.stated().for_each(|cell| *counts.entry(&cell.predicate).or_default() += 1);
+        let each = counts.iter().map(|(predicate, count)| format!(", {count} {}", predicate.symbol()));
+        log::info!("{} correspondences{}", counts.values().sum::<usize>(), String::from_iter(each));
         Ok(())
     }
+}
+
+pub fn check_place<'a>(path: &Path, inputs: impl IntoIterator<Item = &'a PathBuf>) -> anyhow::Result<()> {
+    let path = &*files::local_path(path)?;
+    let has_folder = std::path::absolute(path)?.parent().is_some_and(|folder| folder.is_dir());
+    ensure!(has_folder, "cannot write {}: its folder does not exist", path.display());
+    ensure!(!path.is_dir(), "cannot write {}: it is a folder", path.display());
+    let is_input = path.is_file() && inputs.into_iter().any(|input| is_same_file(input, path));
+    ensure!(!is_input, "{} is an input; choose another file for the result", path.display());
+    Ok(())
+}
+
+/// Whether two names lead to one place, where no file need be yet.
+pub fn is_same_file(first: &Path, second: &Path) -> bool {
+    let [first, second] = [first, second].map(|path| {
+        let path = std::path::absolute(files::local_path(path).ok()?).ok()?;
+        path.canonicalize().ok().or_else(|| Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?)))
+    });
+    first.is_some() && first == second
+}
+
+pub fn write_file(path: &Path, text: &str) -> anyhow::Result<()> {
+    let write = || files::write_atomically(path, text.as_bytes());
+    // A pipe may block for ever, and gets no temporary file.
+    Ok(if path.exists() && !path.is_file() { write() } else { interrupt::deferred(write) }?)
 }
 
 pub fn print(text: &str) -> anyhow::Result<()> {

@@ -3,22 +3,32 @@ use std::path::PathBuf;
 use relata::alignment::Alignment;
 use relata::matching::Refinement;
 use relata::ontology::Ontology;
+use relata::report::AlignmentPage;
 
 use super::options::MatcherOptions;
 use super::output::Output;
+use super::report::{Review, title};
 
 /// Retype another matcher's pairs, and drop the unrelated ones
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  relata refine shop.owl catalogue.ttl logmap.rdf -o typed.rdf")]
+#[command(
+    after_help = "The name of the result picks its format: .tsv is SSSOM, .ttl is OWL and SKOS, and any other is Alignment XML.
+
+Examples:
+  relata refine shop.owl catalogue.ttl logmap.rdf -o typed.rdf --report review.html
+  relata refine shop.owl catalogue.ttl mappings.sssom.tsv --keep-all -o typed.sssom.tsv"
+)]
 pub struct Refine {
     /// An ontology in any RDF syntax
     source: PathBuf,
     /// The other ontology
     target: PathBuf,
-    /// Their pairs, in the Alignment format
+    /// Their pairs, as Alignment XML or SSSOM
     alignment: PathBuf,
     #[command(flatten)]
     output: Output,
+    #[command(flatten)]
+    review: Review,
     /// Drop nothing: every pair, even of unknown IRIs, gets the best of the six relations
     #[arg(long)]
     keep_all: bool,
@@ -31,17 +41,35 @@ pub struct Refine {
 
 impl Refine {
     pub fn run(self) -> anyhow::Result<()> {
-        self.output.check_alignment(&[&self.source, &self.target])?;
+        let inputs = [&self.source, &self.target];
+        self.output.check(inputs)?;
+        let reference = self.review.prepare(&self.output, inputs.into_iter().chain([&self.alignment]))?;
         let given = Alignment::from_path(&self.alignment)?;
+        self.output.check_replacing(&self.alignment, &given)?;
+        let (kept, open): (Vec<_>, Vec<_>) =
+            given.stated().cloned().partition(|cell| cell.predicate.is_foreign() && !self.keep_all);
+        let open = Alignment::from_iter(open);
         let (ontologies, matchers) =
             rayon::join(|| Ontology::from_paths(&self.source, &self.target), || self.matcher.load());
         let [source, target] = &ontologies?;
-        log::info!("{} correspondences to refine", given.correspondences().len());
+        log::info!("{} correspondences to refine", open.correspondences().len());
+        if let Some(example) = kept.first() {
+            let symbol = example.predicate.symbol();
+            log::info!("{} with other relations, such as `{symbol}`, stay as they are", kept.len());
+        }
         let how = Refinement { keep_all: self.keep_all, isolated: self.isolated };
-        let refined = matchers?.with([source, target], |matcher| matcher.refine(source, target, &given, how))?;
-        if refined.correspondences().is_empty() && !given.correspondences().is_empty() {
+        let refined = matchers?.with([source, target], |matcher| matcher.refine(source, target, &open, how))?;
+        let refined: Alignment = refined.correspondences().iter().cloned().chain(kept).collect();
+        if refined.correspondences().is_empty() && !open.correspondences().is_empty() {
             log::warn!("the alignment is empty: every pair was judged unrelated; --keep-all keeps them");
         }
-        self.output.write_alignment(&refined)
+        let page = AlignmentPage {
+            names: inputs.map(|path| title(path)),
+            ontologies: [source, target],
+            alignment: &refined,
+            decided: None,
+            reference: reference.as_ref(),
+        };
+        self.review.deliver(&self.output, page)
     }
 }

@@ -1,1 +1,10 @@
-//! The review page.
+//! The review page: one HTML file that needs no server and no network.
+
+mod alignment;
+mod outcome;
+mod page;
+mod side;
+mod synonyms;
+
+pub use alignment::AlignmentPage;
+pub use synonyms::{SynonymPair, synonyms_page};

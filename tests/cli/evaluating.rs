@@ -1,6 +1,6 @@
 use serde_json::{Value, json};
 
-use crate::support::{Scratch, alignment_xml};
+use crate::support::{Scratch, alignment_xml, case};
 
 fn counts(score: &Value) -> Value {
     json!([score["right"], score["found"], score["expected"]])
@@ -76,4 +76,27 @@ fn loose_forms_of_the_alignment_format_are_read() {
         <al:relation> partof </al:relation><al:measure rdf:datatype='xsd:float'> 0.5 </al:measure></al:Cell></al:Alignment></rdf:RDF>"#,
     );
     assert_eq!(counts(&scratch.json(&["evaluate", "loose.rdf", "clean.rdf", "--json"])["exact"]), json!([2, 2, 2]));
+}
+
+#[test]
+fn swapped_sides_and_unknown_iris_are_pointed_out() {
+    let (scratch, [source, target, reference]) = (Scratch::new(), case("transport"));
+    let text = std::fs::read_to_string(&reference).unwrap();
+    scratch.write(
+        "swapped.rdf",
+        text.replace("entity1", "entity0").replace("entity2", "entity1").replace("entity0", "entity2"),
+    );
+    scratch.write("moved.rdf", text.replace("http://example.org", "https://example.org"));
+    scratch.write("typo.rdf", text.replace("#Cars", "#Carts"));
+    let ontologies = ["--source", &source, "--target", &target];
+    for (system, flags, warning) in [
+        ("swapped.rdf", &[][..], "swapped.rdf: source and target seem to be swapped"),
+        ("swapped.rdf", &ontologies, "swapped.rdf: source and target seem to be swapped"),
+        ("moved.rdf", &[], "moved.rdf: it shares no IRI with the reference"),
+        ("typo.rdf", &ontologies, "target#Carts\" in the target"),
+    ] {
+        let log = scratch.succeed(&[&["evaluate", system, &reference], flags].concat()).stderr;
+        assert!(log.contains(warning) && log.lines().count() == 1, "{log}");
+    }
+    assert_eq!(scratch.succeed(&[&["evaluate", &reference, &reference], &ontologies[..]].concat()).stderr, "");
 }

@@ -1,0 +1,105 @@
+//! What a correspondence says, and the ways in which tools spell it.
+
+use percent_encoding::{NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
+
+use super::Relation;
+use super::vocabulary::expand;
+
+/// Each row has the symbol, the RDF predicate that MELT reads as that symbol, and other spellings.
+const SPELLINGS: [(&str, &str, &[&str]); 12] = [
+    ("=", "skos:exactMatch", &["≡", "owl:equivalentClass", "owl:equivalentProperty", "owl:sameAs", "EquivRelation"]),
+    (
+        "<",
+        "skos:broadMatch",
+        &["≤", "⊑", "<=", "skos:broader", "rdfs:subClassOf", "rdfs:subPropertyOf", "SubsumedRelation"],
+    ),
+    (">", "skos:narrowMatch", &["≥", "⊒", ">=", "skos:narrower", "sssom:superClassOf", "SubsumeRelation"]),
+    ("PartOf", "dcterms:isPartOf", &["part-of", "http://purl.obolibrary.org/obo/BFO_0000050"]),
+    ("HasA", "dcterms:hasPart", &["has-part", "HasPart", "http://purl.obolibrary.org/obo/BFO_0000051"]),
+    ("Related", "skos:relatedMatch", &["cohyponym", "skos:related"]),
+    (CLOSE, "skos:closeMatch", &[]),
+    ("InstanceOf", "rdf:type", &["InstanceOfRelation"]),
+    ("HasInstance", "melt:HasInstanceRelation", &["HasInstanceRelation"]),
+    ("%", "melt:IncompatRelation", &["IncompatRelation"]),
+    ("~>", "melt:NonTransitiveImplicationRelation", &["NonTransitiveImplicationRelation"]),
+    (UNKNOWN, "melt:Unknown", &["Unknown", ""]),
+];
+const CLOSE: &str = "Close";
+const UNKNOWN: &str = "?";
+/// The Alignment API may name a relation by its Java class.
+const JAVA_PACKAGE: &str = "fr.inrialpes.exmo.align.impl.rel.";
+/// Gives an IRI to a symbol that no vocabulary has one for, such as `~`.
+pub(super) const SYMBOLS: &str = "urn:relata:relation:";
+const NEGATION: &str = "not ";
+
+/// What a correspondence says. Files from other tools may hold relations that relata does not predict.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Predicate {
+    /// One of the six relations.
+    Known(Relation),
+    /// Any other: a symbol such as `~`, an IRI, or a rejection such as `not =`.
+    Other(String),
+}
+
+impl Predicate {
+    /// The relation, if it is one of the six.
+    pub fn known(&self) -> Option<Relation> {
+        match self {
+            Self::Known(relation) => Some(*relation),
+            Self::Other(_) => None,
+        }
+    }
+
+    /// The text of the `relation` element.
+    pub fn symbol(&self) -> &str {
+        match self {
+            Self::Known(relation) => relation.symbol(),
+            Self::Other(symbol) => symbol,
+        }
+    }
+
+    /// What this denies, if it is a rejection: a row that a reviewer turned down, negated in SSSOM.
+    pub fn rejected(&self) -> Option<Self> {
+        self.symbol().strip_prefix(NEGATION).map(Self::parse)
+    }
+
+    /// Whether it says something definite that none of the six relations says, as `~` and `%` do.
+    pub fn is_foreign(&self) -> bool {
+        self.known().is_none() && ![CLOSE, UNKNOWN].contains(&self.symbol())
+    }
+
+    /// Whether it is `?`, which in a reference makes a pair neither right nor wrong.
+    pub(crate) fn is_unknown(&self) -> bool {
+        self.symbol() == UNKNOWN
+    }
+
+    pub(super) fn negated(&self) -> Self {
+        Self::Other(format!("{NEGATION}{}", self.symbol()))
+    }
+
+    /// Reads a symbol, a CURIE of a common vocabulary, or an IRI.
+    pub(super) fn parse(text: &str) -> Self {
+        if let Some(relation) = Relation::from_symbol(text) {
+            return Self::Known(relation);
+        }
+        let text = match text.strip_prefix(SYMBOLS) {
+            Some(escaped) => percent_decode_str(escaped).decode_utf8_lossy(),
+            None => expand(text.strip_prefix(JAVA_PACKAGE).unwrap_or(text)),
+        };
+        let row = SPELLINGS.iter().find(|(symbol, predicate, others)| {
+            [symbol, predicate].into_iter().chain(*others).any(|spelling| expand(spelling).eq_ignore_ascii_case(&text))
+        });
+        let symbol = row.map_or(&*text, |(symbol, ..)| symbol);
+        Relation::from_symbol(symbol).map_or_else(|| Self::Other(symbol.into()), Self::Known)
+    }
+
+    /// The predicate of a mapping, which holds between entities of any kind.
+    pub(crate) fn iri(&self) -> String {
+        let symbol = self.symbol();
+        match SPELLINGS.iter().find(|row| row.0 == symbol) {
+            Some((_, predicate, _)) => expand(predicate).into(),
+            None if oxrdf::NamedNodeRef::new(symbol).is_ok() => symbol.into(),
+            None => format!("{SYMBOLS}{}", utf8_percent_encode(symbol, NON_ALPHANUMERIC)),
+        }
+    }
+}

@@ -1,0 +1,48 @@
+"""What relata writes, as the sssom package and rdflib see it."""
+
+from pathlib import Path
+
+from rdflib import OWL, RDFS, SKOS, Graph, URIRef
+from support import CASES, TRANSPORT, relata, valid_mappings, write_alignment, write_turtle
+
+AWKWARD = ["a b", "a&b", "a[1]", "café", "椅", "50%", "a|b", "x/y/", "a,b;c", "q?x=1#y", 'say"', "plain"]
+
+
+def test_a_match_is_valid_sssom(tmp_path: Path) -> None:
+    relata("match", *TRANSPORT[:2], "-o", tmp_path / "found.sssom.tsv")
+    rows = valid_mappings(tmp_path / "found.sssom.tsv")
+    cars = next(row for row in rows if row["subject_id"].endswith("#Automobile"))
+    assert (cars["predicate_id"], cars["object_type"]) == ("skos:exactMatch", "skos concept")
+    assert len(rows) == relata("match", *TRANSPORT[:2]).count("<Cell>")
+
+
+def test_awkward_iris_and_foreign_relations_stay_exact(tmp_path: Path) -> None:
+    empty = write_turtle(tmp_path / "empty.ttl", [":lone a owl:Class ."])
+    relations = ["=", "<", ">", "PartOf", "HasA", "Related", "~", "%", "?", "Close", "InstanceOf", "urn:x:y"]
+    cells = [
+        (f"http://a.example/{name}", relation, f"urn:b:{name}", 1.0)
+        for name, relation in zip(AWKWARD, relations, strict=True)
+    ]
+    given = write_alignment(tmp_path / "given.rdf", cells)
+    for name in ("out.tsv", "out.ttl"):
+        relata("match", empty, empty, "--input-alignment", given, "--relations", "part-of", "-o", tmp_path / name)
+    rows = valid_mappings(tmp_path / "out.tsv")
+    assert {(row["subject_id"], row["object_id"]) for row in rows} == {(cell[0], cell[2]) for cell in cells}
+    assert (URIRef(cells[0][0]), SKOS.exactMatch, URIRef(cells[0][2])) in Graph().parse(tmp_path / "out.ttl")
+
+
+def test_an_empty_alignment_is_valid_sssom(tmp_path: Path) -> None:
+    empty = write_turtle(tmp_path / "empty.ttl", [":lone a owl:Class ."])
+    relata("match", empty, empty, "--relations", "part-of", "-o", tmp_path / "out.tsv")
+    assert valid_mappings(tmp_path / "out.tsv") == []
+
+
+def test_turtle_joins_the_two_hierarchies(tmp_path: Path) -> None:
+    source, target = (CASES / "instruments" / name for name in ("source.rdf", "target.rdf"))
+    relata("match", source, target, "-o", tmp_path / "bridge.ttl")
+    graph = Graph().parse(source, format="xml").parse(target, format="turtle")
+    bass = URIRef("http://example.org/instruments/source#BassGuitars")
+    strings = URIRef("http://example.org/instruments/target#StringInstrument")
+    below = (RDFS.subClassOf | OWL.equivalentClass) * "+"  # type: ignore[operator]
+    assert (bass, below, strings) not in graph
+    assert (bass, below, strings) in graph.parse(tmp_path / "bridge.ttl")
