@@ -33,7 +33,7 @@ pub struct Text {
     /// The size on disk, where it is known.
     stored_size: u64,
     bytes_read: u64,
-    is_limited: bool,
+    limit: u64,
 }
 
 impl Text {
@@ -82,23 +82,24 @@ impl Text {
             after_return: false,
             stored_size: 0,
             bytes_read: 0,
-            is_limited: false,
+            limit: u64::MAX,
         };
         text.look_ahead()?;
         Ok(text)
     }
 
-    /// Refuses more than [`LARGEST_TEXT`] bytes.
-    pub(crate) fn limited(mut self) -> Result<Self> {
-        self.is_limited = true;
+    /// Refuses more than so many bytes, which must be whole MiB.
+    pub(crate) fn limited(mut self, limit: u64) -> Result<Self> {
+        self.limit = self.limit.min(limit);
         self.check_size().map(|()| self)
     }
 
     fn check_size(&self) -> Result<()> {
-        if self.is_limited && self.stored_size.max(self.bytes_read) > LARGEST_TEXT {
-            return Err(Error::content(&self.name, None, "larger than the limit of 2 GiB"));
+        if self.stored_size.max(self.bytes_read) <= self.limit {
+            return Ok(());
         }
-        Ok(())
+        let (number, unit) = if self.limit < 1 << 30 { (self.limit >> 20, "MiB") } else { (self.limit >> 30, "GiB") };
+        Err(Error::content(&self.name, None, format!("larger than the limit of {number} {unit}")))
     }
 
     /// What messages call the file.
@@ -189,7 +190,7 @@ impl Text {
 
     /// All the rest, up to [`LARGEST_TEXT`] bytes.
     pub(crate) fn into_string(self) -> Result<String> {
-        let mut text = self.limited()?;
+        let mut text = self.limited(LARGEST_TEXT)?;
         while text.decoder.is_some() {
             text.decode_chunk()?;
         }

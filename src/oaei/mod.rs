@@ -14,6 +14,8 @@ use crate::alignment::Alignment;
 use crate::matching::RelationKind;
 use crate::ontology::Ontology;
 
+type Reader = fn(&Path, &Path) -> Result<[Ontology; 2]>;
+
 /// The inputs of one match.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Request {
@@ -38,10 +40,23 @@ pub struct Inputs {
 }
 
 impl Request {
-    /// Reads the inputs. Downloads go to `folder`, each of `limit` bytes at most.
+    /// Reads the inputs and no other file, so `owl:imports` are left out. Downloads go to `folder`,
+    /// each of `limit` bytes at most.
     pub fn read(&self, kinds: &[RelationKind], folder: &Path, limit: u64) -> Result<Inputs> {
+        self.read_by(Ontology::from_untrusted_paths, kinds, folder, limit)
+    }
+
+    /// The same for the user's own request: local imports are read too, unless an ontology is downloaded.
+    pub fn read_own(&self, kinds: &[RelationKind], folder: &Path, limit: u64) -> Result<Inputs> {
+        match (&self.source, &self.target) {
+            (Input::File(_), Input::File(_)) => self.read_by(Ontology::from_paths, kinds, folder, limit),
+            _ => self.read(kinds, folder, limit),
+        }
+    }
+
+    fn read_by(&self, reader: Reader, kinds: &[RelationKind], folder: &Path, limit: u64) -> Result<Inputs> {
         let local = |input: &Input, name| input.to_local(&folder.join(name), limit);
-        let ontologies = Ontology::from_paths(&local(&self.source, "source")?, &local(&self.target, "target")?)?;
+        let ontologies = reader(&local(&self.source, "source")?, &local(&self.target, "target")?)?;
         let trusted = self.input_alignment.as_ref().map(|input| Alignment::from_path(local(input, "inputAlignment")?));
         let wants_classes = self.parameters.as_ref().is_none_or(|input| {
             local(input, "parameters").and_then(|path| parameters::wants_classes(&path)).unwrap_or_else(|error| {

@@ -28,6 +28,10 @@ impl<R: BufRead> Events<R> {
         self.reader.get_ref()
     }
 
+    pub fn limit_depth(&mut self, deepest: usize) {
+        self.deepest = deepest;
+    }
+
     pub fn next<'a>(&mut self, buffer: &'a mut Vec<u8>) -> io::Result<Event<'a>> {
         buffer.clear();
         let event = self.reader.read_event_into(buffer).map_err(|error| match error {

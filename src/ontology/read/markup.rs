@@ -6,9 +6,11 @@ use std::io::{self, BufRead, Read};
 use quick_xml::Writer;
 use quick_xml::events::{BytesStart, Event};
 
-use crate::Result;
 use crate::files::Text;
 use crate::xml::Events;
+use crate::{Error, Result};
+
+type Rewrite = Box<dyn FnMut(Event, &mut Vec<u8>) -> io::Result<()>>;
 
 /// A document as elements and plain text. It is handed on an event at a time, so that the line
 /// reached in the file is the line of the parser's fault.
@@ -18,6 +20,9 @@ pub struct Markup {
     pending: Vec<u8>,
     consumed: usize,
     root: BytesStart<'static>,
+    rewrite: Rewrite,
+    /// Kept here, since a parser may pass on no more than that a read failed.
+    failure: Option<Error>,
 }
 
 impl Markup {
@@ -35,7 +40,7 @@ impl Markup {
                 _ => {}
             }
         };
-        let markup = Self { events, buffer, pending, consumed: 0, root };
+        let markup = Self { events, buffer, pending, consumed: 0, root, rewrite: Box::new(write), failure: None };
         if !markup.is_rdf() && !markup.is_owl() {
             let name = String::from_utf8_lossy(markup.root.name().into_inner());
             return Err(markup.text().fault(format!("this XML is not RDF: its root is <{name}>, not <rdf:RDF>")));
@@ -45,6 +50,21 @@ impl Markup {
 
     pub fn text(&self) -> &Text {
         self.events.source()
+    }
+
+    pub fn root(&self) -> &BytesStart<'static> {
+        &self.root
+    }
+
+    /// Sets how deep the rest may go, and what takes the place of [`write`] for it.
+    pub fn rewrite(&mut self, deepest: usize, rewrite: impl FnMut(Event, &mut Vec<u8>) -> io::Result<()> + 'static) {
+        self.events.limit_depth(deepest);
+        self.rewrite = Box::new(rewrite);
+    }
+
+    /// Why reading failed, if it did.
+    pub fn take_failure(&mut self) -> Option<Error> {
+        self.failure.take()
     }
 
     fn is_rdf(&self) -> bool {
@@ -57,7 +77,7 @@ impl Markup {
     }
 }
 
-fn write(event: Event, output: &mut Vec<u8>) -> io::Result<()> {
+pub fn write(event: Event, output: &mut Vec<u8>) -> io::Result<()> {
     let event = match event {
         Event::CData(data) => Event::Text(data.escape().map_err(io::Error::other)?),
         // Indentation is half of all events.
@@ -73,9 +93,13 @@ impl BufRead for Markup {
         while self.consumed == self.pending.len() {
             self.pending.clear();
             self.consumed = 0;
-            match self.events.next(&mut self.buffer)? {
-                Event::Eof => break,
-                event => write(event, &mut self.pending)?,
+            match self.events.next(&mut self.buffer) {
+                Ok(Event::Eof) => break,
+                Ok(event) => (self.rewrite)(event, &mut self.pending)?,
+                Err(error) => {
+                    self.failure = Some(self.text().failure(error));
+                    return Err(io::ErrorKind::InvalidData.into());
+                }
             }
         }
         Ok(&self.pending[self.consumed..])

@@ -6,7 +6,7 @@ use std::path::Path;
 use oxrdfio::{JsonLdProfileSet, RdfFormat, RdfParseError, RdfParser, RdfSyntaxError};
 
 use super::markup::Markup;
-use super::{Sink, nesting};
+use super::{Sink, limits};
 use crate::files::Text;
 use crate::{Error, Result};
 
@@ -20,9 +20,8 @@ fn feed(format: RdfFormat, reader: impl Read, sink: Sink) -> Result<(), RdfParse
 }
 
 pub fn read_xml(mut markup: Markup, sink: Sink) -> Result<()> {
-    feed(RdfFormat::RdfXml, &mut markup, sink).map_err(|error| match error {
-        RdfParseError::Io(error) => markup.text().failure(error),
-        RdfParseError::Syntax(error) => markup.text().fault(format!("not valid RDF/XML: {error}")),
+    feed(RdfFormat::RdfXml, &mut markup, sink).map_err(|error| {
+        markup.take_failure().unwrap_or_else(|| markup.text().fault(format!("not valid RDF/XML: {error}")))
     })
 }
 
@@ -30,7 +29,7 @@ pub fn read_xml(mut markup: Markup, sink: Sink) -> Result<()> {
 pub fn read_json_ld(text: Text, sink: Sink) -> Result<()> {
     let name = text.name().to_owned();
     let json = text.into_string()?;
-    nesting::check(&json, &name)?;
+    limits::check_brackets(&json, &name)?;
     let quads = parser(RdfFormat::JsonLd { profile: JsonLdProfileSet::empty() }).for_slice(&json);
     quads.into_iter().try_for_each(|quad| quad.map(&mut *sink)).map_err(|error| fault(&error, &name, 1))
 }
@@ -93,6 +92,9 @@ fn fault(error: &RdfSyntaxError, name: &Path, first_line: usize) -> Error {
     let message = error.to_string();
     // The parser counts its lines from where it started.
     let reason = message.strip_prefix("Parser error ").and_then(|rest| Some(rest.split_once(": ")?.1));
+    if message.contains("remote contexts") {
+        return Error::content(name, None, "its @context is at a URL, which is never fetched; paste the context in");
+    }
     let column = error.location().map(|range| format!(" at column {}", range.start.column + 1));
     let message = format!("not valid RDF{}: {}", column.unwrap_or_default(), reason.unwrap_or(&message));
     Error::content(name, lines_before(error).map(|lines| first_line + lines), message)

@@ -1,4 +1,4 @@
-//! A bound on brackets, for the parsers that recurse.
+//! Bounds for the parsers that recurse, or hold a whole file.
 
 use std::path::Path;
 
@@ -6,16 +6,16 @@ use crate::files::line_at;
 use crate::{Error, Result};
 
 pub const DEEPEST: usize = 128;
+/// For tables and the grammars of OWL and OBO, which take some 50 bytes of memory for each of text.
+pub const LARGEST_HELD: u64 = 128 << 20;
 
-/// Refuses JSON or OWL text whose brackets go too deep. Strings, IRIs and comments do not count.
-pub fn check(text: &str, name: &Path) -> Result<()> {
+/// Refuses JSON or functional syntax whose brackets go too deep. Strings, IRIs and comments do not count.
+pub fn check_brackets(text: &str, name: &Path) -> Result<()> {
     let (mut depth, mut closer) = (0_usize, None);
     let mut bytes = text.bytes().enumerate();
     while let Some((offset, byte)) = bytes.next() {
         match (closer, byte) {
             (Some(b'"'), b'\\') => drop(bytes.next()),
-            // Manchester's `<` may be a comparison, which a space follows.
-            (Some(b'>'), b' ' | b'\n' | b'\t') => closer = None,
             (Some(end), _) => closer = closer.filter(|_| byte != end),
             (None, b'"') => closer = Some(b'"'),
             (None, b'<') => closer = Some(b'>'),

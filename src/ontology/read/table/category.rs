@@ -1,0 +1,54 @@
+//! A row's class, and its IRI.
+
+use oxrdf::vocab::{rdf, rdfs};
+use oxrdf::{Literal, NamedNode, NamedNodeRef};
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+
+use super::super::Sink;
+use super::super::terms::{is_absolute, owl, statement};
+
+/// Neither the file's name nor a row's number is part of an IRI, so saved alignments outlive both.
+pub const NAMESPACE: &str = "urn:relata:category";
+const SYNONYM: NamedNodeRef = NamedNodeRef::new_unchecked("http://www.w3.org/2004/02/skos/core#altLabel");
+
+#[derive(Default)]
+pub struct Category<'a> {
+    pub iri: String,
+    pub label: &'a str,
+    /// Cells, each of which may list several.
+    pub synonyms: Vec<&'a str>,
+    pub parents: Vec<String>,
+}
+
+impl Category<'_> {
+    pub fn state(self, sink: Sink) {
+        let class = NamedNode::new_unchecked(self.iri);
+        sink(statement(class.clone(), rdf::TYPE, owl("Class")));
+        sink(statement(class.clone(), rdfs::LABEL, Literal::from(self.label)));
+        for synonym in self.synonyms.iter().flat_map(|cell| cell.split(['|', ';', ','])) {
+            sink(statement(class.clone(), SYNONYM, Literal::from(synonym)));
+        }
+        for parent in self.parents {
+            sink(statement(class.clone(), rdfs::SUB_CLASS_OF, NamedNode::new_unchecked(parent)));
+        }
+    }
+}
+
+fn segment(text: &str) -> String {
+    const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b' ');
+    utf8_percent_encode(text, ESCAPED).to_string().replace(' ', "_")
+}
+
+/// The IRI of a category without an id, from that of its path so far.
+pub fn iri_below(above: &str, label: &str) -> String {
+    format!("{above}/{}", segment(label))
+}
+
+/// The label is part of it because two sheets number different things alike.
+pub fn iri_of(id: &str, label: &str) -> String {
+    match id {
+        _ if is_absolute(id) && (id.contains("://") || id.starts_with("urn:")) => id.into(),
+        _ if id.is_empty() || label.is_empty() || id == label => iri_below(NAMESPACE, id.max(label)),
+        _ => format!("{NAMESPACE}/{}~{}", segment(id), segment(label)),
+    }
+}

@@ -1,0 +1,124 @@
+//! Which columns of a sheet give the hierarchy.
+
+use rustc_hash::FxHashSet;
+
+use super::Fault;
+use super::paths::{Steps, holds_paths};
+use super::rows::Row;
+use super::sheet::Sheet;
+use super::titles::Role;
+
+/// Wider sheets are refused, which bounds the search through the columns.
+const MOST_COLUMNS: usize = 1024;
+
+pub struct Layout {
+    pub shape: Shape,
+    pub id: Option<usize>,
+    pub label: Option<usize>,
+    pub synonyms: Vec<usize>,
+}
+
+pub enum Shape {
+    /// Each row names its parent in this column.
+    Parents(usize),
+    /// Each row gives its way from the top.
+    Paths(Steps),
+}
+
+impl Layout {
+    pub fn of(sheet: &Sheet) -> Result<Self, Fault> {
+        if sheet.roles.len() > MOST_COLUMNS {
+            return Err(Fault(None, format!("the table is wider than the limit of {MOST_COLUMNS} columns")));
+        }
+        let all = |wanted: Role| (0..sheet.roles.len()).filter(move |&column| sheet.roles[column] == wanted);
+        // Of `ID` and `Shop ID`, or `Name` and `Seller name`, the plainer title is meant.
+        let titled = |wanted| all(wanted).min_by_key(|&column| sheet.titles.get(column).map(String::len));
+        let (id, mut label, mut levels) = (titled(Role::Id), titled(Role::Label), levels(sheet)?);
+        let is_open = |&column: &usize| matches!(sheet.roles[column], Role::Unknown | Role::Label | Role::Level { .. });
+        let open = (0..sheet.roles.len()).filter(is_open);
+        let parent = titled(Role::ParentId).or_else(|| titled(Role::Parent));
+        let parent = parent.or_else(|| open.clone().find(|&column| id.is_some_and(|id| refers_to(sheet, column, id))));
+        let path = titled(Role::Path).or_else(|| open.clone().find(|&column| holds_paths(sheet.column(column))));
+        levels.retain(|&column| Some(column) != parent);
+        // Where a sheet has both, the levels are what its keepers look at, and so keep right.
+        let parent = parent.filter(|_| levels.len() < 2 || !label.is_some_and(|label| ends_in(sheet, &levels, label)));
+        let shape = match (parent, path, titled(Role::Depth)) {
+            (Some(parent), ..) if id.is_none() && label.is_none() && levels.len() > 1 => {
+                Shape::Paths(Steps::Levels([parent].into_iter().chain(levels).collect()))
+            }
+            (Some(parent), ..) => {
+                label = label.or(levels.last().copied());
+                id.or(label).ok_or_else(Sheet::unknown)?;
+                Shape::Parents(parent)
+            }
+            (_, Some(path), _) => {
+                label = label.filter(|&label| label != path);
+                Shape::Paths(Steps::Path(path))
+            }
+            (.., Some(depth)) if levels.len() < 2 => {
+                let name = label.take().or(levels.pop()).ok_or_else(Sheet::unknown)?;
+                Shape::Paths(Steps::Outline { depth, name })
+            }
+            _ if levels.is_empty() => Shape::Paths(Steps::Levels(vec![label.take().ok_or_else(Sheet::unknown)?])),
+            _ => Shape::Paths(Steps::Levels(levels)),
+        };
+        Ok(Self { shape, id, label, synonyms: all(Role::Synonyms).collect() })
+    }
+
+    /// Says how the sheet was read, so that a column that was passed over does not go unnoticed.
+    pub fn describe(&self, sheet: &Sheet) -> String {
+        let (way, mut used) = match &self.shape {
+            Shape::Parents(parent) => ("parents", vec![*parent]),
+            Shape::Paths(Steps::Path(path)) => ("paths", vec![*path]),
+            Shape::Paths(Steps::Levels(levels)) => ("levels", levels.clone()),
+            Shape::Paths(Steps::Outline { depth, name }) => ("depths", vec![*depth, *name]),
+        };
+        let list = |columns: &[usize]| {
+            let titles = columns.iter().filter_map(|&column| sheet.titles.get(column));
+            titles.filter(|title| !title.is_empty()).map(|title| format!("`{title}`")).collect::<Vec<_>>().join(", ")
+        };
+        let given = list(&used);
+        used.extend(self.id.iter().chain(&self.label).chain(&self.synonyms));
+        let unread = list(&(0..sheet.titles.len()).filter(|column| !used.contains(column)).collect::<Vec<_>>());
+        let clause = |opening, list: String| if list.is_empty() { list } else { format!("{opening} {list}") };
+        format!("{} rows, by their {way}{}{}", sheet.rows.len(), clause(" in", given), clause("; not read:", unread))
+    }
+}
+
+/// The columns of the levels, from the top down.
+fn levels(sheet: &Sheet) -> Result<Vec<usize>, Fault> {
+    let mut stems = Vec::new();
+    let mut levels = Vec::new();
+    for (column, role) in sheet.roles.iter().enumerate() {
+        if let Role::Level { stem, rank } = role {
+            stems.push(stem);
+            levels.push(((stems.iter().position(|&known| known == stem), rank), column));
+        }
+    }
+    levels.sort();
+    let is_same = |a: usize, b: usize| sheet.titles[a].eq_ignore_ascii_case(&sheet.titles[b]);
+    if let Some(pair) = levels.windows(2).find(|pair| pair[0].0 == pair[1].0 && is_same(pair[0].1, pair[1].1)) {
+        return Err(Fault(
+            None,
+            format!("two columns are titled `{}`; keep one taxonomy in a file", sheet.titles[pair[0].1]),
+        ));
+    }
+    Ok(levels.into_iter().map(|(_, column)| column).collect())
+}
+
+/// Whether the last level given in most rows is the row's own label.
+fn ends_in(sheet: &Sheet, levels: &[usize], label: usize) -> bool {
+    let ends_in_label = |row: &&Row| {
+        levels.iter().map(|&level| row.cell(level)).rfind(|cell| !cell.is_empty()) == Some(row.cell(label))
+    };
+    10 * sheet.rows.iter().filter(ends_in_label).count() >= 9 * sheet.rows.len()
+}
+
+/// Whether a column without a telling title holds the ids of other rows. Unlike a count or a rank,
+/// it is blank or 0 for the top rows, and for no row is it the row's own id.
+fn refers_to(sheet: &Sheet, column: usize, id: usize) -> bool {
+    let ids: FxHashSet<_> = sheet.column(id).collect();
+    let filled: Vec<_> = sheet.rows.iter().filter(|row| !matches!(row.cell(column), "" | "0")).collect();
+    (sheet.rows.len().div_ceil(2)..sheet.rows.len()).contains(&filled.len())
+        && filled.iter().all(|row| ids.contains(row.cell(column)) && row.cell(column) != row.cell(id))
+}
