@@ -65,9 +65,7 @@ impl Text {
         if start.starts_with(ZIP_MAGIC) {
             return Err(Error::content(name, None, "this is a workbook or a zip archive; save it as CSV, or unzip it"));
         }
-        let declared = xml::declared_encoding(&start).and_then(|label| Encoding::for_label(&label));
-        // A declaration that could be read as ASCII is not in UTF-16, whatever it says.
-        let encoding = declared.map_or(UTF_8, Encoding::output_encoding);
+        let encoding = xml::declared_encoding(&start).unwrap_or(UTF_8);
         Self::decode(Box::new(Cursor::new(start).chain(source)), encoding, name)
     }
 
@@ -85,6 +83,10 @@ impl Text {
             limit: u64::MAX,
         };
         text.look_ahead()?;
+        // ASCII in UTF-16 without its mark is valid UTF-8 too.
+        if text.ahead().bytes().take(2).any(|byte| byte == 0) {
+            return Err(text.fault("this is not UTF-8 text; save the file as UTF-8"));
+        }
         Ok(text)
     }
 

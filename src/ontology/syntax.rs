@@ -42,10 +42,10 @@ impl Syntax {
             .is_some_and(|rest| rest == ":" || rest.starts_with(":\n") || rest.starts_with(':') && line.ends_with('>'))
         {
             Self::Manchester
+        } else if is_turtle(line, start) {
+            Self::Turtle
         } else if line.starts_with("format-version:") || head.lines().any(|line| line.trim() == "[Term]") {
             Self::Obo
-        } else if is_turtle(line) {
-            Self::Turtle
         } else {
             Self::Table
         }
@@ -65,17 +65,21 @@ fn is_json(head: &str) -> bool {
     object.is_some_and(|members| members.trim_start().starts_with(['"', '}']))
 }
 
-/// Judges the first line that is not a comment.
-fn is_turtle(line: &str) -> bool {
-    let word = line.split_whitespace().next().unwrap_or_default();
+/// Judges the first line that is not a comment, and the text from there on.
+fn is_turtle(line: &str, start: &str) -> bool {
+    let word = line.split([' ', '\t', '<']).next().unwrap_or_default();
     let is_keyword = ["prefix", "prefix:", "base", "graph"].iter().any(|keyword| word.eq_ignore_ascii_case(keyword));
-    let is_row = line.split('\t').filter(|cell| !cell.is_empty()).count() == 3 && !line.ends_with(['.', ';', ',', '[']);
-    let opens_term = line.starts_with(['<', '[', '(', '{']) || line.starts_with("_:");
-    let lacks_prefixes = word.contains(':') && !line.contains('\t') && (line.ends_with(" .") || line.ends_with(" ;"));
+    let statement = line.split(" #").next().unwrap_or_default().trim_end();
+    let is_row =
+        line.split('\t').filter(|cell| !cell.is_empty()).count() == 3 && !statement.ends_with(['.', ';', ',', '[']);
+    let opens_term = line.starts_with(['<', '[', '(', '{']) && !line.starts_with("[T") || line.starts_with("_:");
+    let lacks_prefixes = word.contains(':')
+        && !word.ends_with(':')
+        && !line.contains('\t')
+        && (line.ends_with(" .") || line.ends_with(" ;"));
     line.is_empty()
         || line.starts_with('@')
-        || is_keyword && line.contains('<')
-        || opens_term && !is_row
+        || (is_keyword || opens_term && !is_row) && start.contains('<')
         || lacks_prefixes
 }
 

@@ -5,6 +5,7 @@ mod events;
 
 use std::path::Path;
 
+use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 use quick_xml::Reader;
 use quick_xml::events::Event;
 
@@ -13,9 +14,15 @@ pub use events::Events;
 use crate::files::line_at;
 use crate::{Error, Result};
 
-pub fn declared_encoding(bytes: &[u8]) -> Option<Vec<u8>> {
-    match Reader::from_reader(bytes.trim_ascii_start()).read_event() {
-        Ok(Event::Decl(declaration)) => Some(declaration.encoding()?.ok()?.into_owned()),
+/// The encoding that a document's declaration names, by appendix F of the XML standard.
+pub fn declared_encoding(bytes: &[u8]) -> Option<&'static Encoding> {
+    match (bytes, Reader::from_reader(bytes.trim_ascii_start()).read_event()) {
+        ([b'<', 0, b'?', 0, ..], _) => Some(UTF_16LE),
+        ([0, b'<', 0, b'?', ..], _) => Some(UTF_16BE),
+        // A declaration that could be read as ASCII is not in UTF-16, whatever it says.
+        (_, Ok(Event::Decl(declaration))) => {
+            Some(Encoding::for_label(&declaration.encoding()?.ok()?)?.output_encoding())
+        }
         _ => None,
     }
 }

@@ -25,6 +25,8 @@ fn a_broken_ontology_gives_one_line_with_its_position_and_loses_nothing() {
         (b"format-version: 1.2\n\n[Term]\nid: A:1\nno tag here\n".into(), "bad.rdf:5: not valid OBO"),
         (b"# fine\n# caf\xe9".into(), "bad.rdf:2: this is not UTF-8 text"),
         ([triples.as_bytes(), b"# caf\xe9"].concat(), "bad.rdf:5001: this is not UTF-8 text"),
+        ("A > B".encode_utf16().flat_map(u16::to_le_bytes).collect(), "bad.rdf:1: this is not UTF-8 text"),
+        (format!("id,name{}", ",".repeat(2000)).into(), "wider than the limit of 1024 columns"),
         (b"PK\x03\x04".into(), "save it as CSV"),
         (b"Dear all,\nthe file follows.".into(), "bad.rdf: not RDF, OWL or OBO, nor a taxonomy table"),
         (b"id,label\n1,Sofas\n\n2,Jams, Jellies".into(), "bad.rdf:4: more cells than the header's 2"),
@@ -61,7 +63,12 @@ fn a_broken_ontology_gives_one_line_with_its_position_and_loses_nothing() {
 fn wrong_files_and_places_are_named() {
     let (scratch, [source, target, reference]) = (Scratch::new(), case("transport"));
     scratch.turtle("mine.rdf", ":Car a owl:Class .");
-    std::fs::File::create(scratch.write("huge.nt", "")).unwrap().set_len(relata::files::LARGEST_TEXT + 1).unwrap();
+    std::fs::File::options()
+        .write(true)
+        .open(scratch.write("huge.nt", "# Sparse"))
+        .unwrap()
+        .set_len(relata::files::LARGEST_TEXT + 1)
+        .unwrap();
     scratch.write("future/relata.json", r#"{"format": 2}"#);
     for (arguments, message) in [
         (&["match", "absent.rdf", &target][..], "cannot read absent.rdf"),

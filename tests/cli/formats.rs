@@ -149,6 +149,7 @@ fn obo_gives_the_ontology_that_its_owl_form_gives() {
             rdfs:subClassOf obo:BODY_2, [ owl:onProperty obo:BFO_0000050 ; owl:someValuesFrom obo:BODY_3 ] .
         obo:BODY_2 rdfs:label "joint {1}" . obo:BODY_3 a owl:Class ; rdfs:label "leg" .
         obo:BFO_0000050 a owl:ObjectProperty ; rdfs:label "part of" ."#;
+    assert_eq!(read(&OBO[OBO.find("[Term]").unwrap()..]), read(OBO));
     assert_eq!(read(OBO), Ontology::from_path(Scratch::new().turtle("a.ttl", turtle)).unwrap());
 }
 
@@ -160,7 +161,7 @@ fn a_taxonomy_is_the_same_in_every_layout_of_a_sheet() {
         "Food > Jams, Jellies\nHome > Seats > Sofas\nhome>Cables >2 m\n",
         "# Version 3\n7 - Food > Jams, Jellies\n8 - Home > Seats > Sofas\n9 - Home > Cables >2 m\n",
         "Our shop\n\nCategory\n\"Food > Jams, Jellies\"\nHome > Seats > Sofas\nHome > Cables >2 m",
-        "Our shop,\n,\nBreadcrumb,Count\n\"Food > Jams, Jellies\",4\nHome › Seats › Sofas,5\nHome > Cables >2 m,6\nTotal,15",
+        "[Draft] Our shop,\n,\nBreadcrumb,Count\n\"Food > Jams, Jellies\",4\nHome › Seats › Sofas,5\nHome > Cables >2 m,6\nTotal,15",
         "sku;path\n1;Food/Jams, Jellies\n2;Food/Jams, Jellies\n3;/Home/Seats/Sofas\n4;Home/Cables >2 m",
         "7\tFood > Jams, Jellies\n8\tHome > Seats > Sofas\n9\tHome > Cables >2 m",
         "sep=;\nExport;2024;\nLevel 1;Level 2;Level 3\nFood;Jams, Jellies;\nHome;Seats;Sofas\n;Cables >2 m;\n;;",

@@ -47,12 +47,16 @@ fn files_as_people_save_them_read_like_the_clean_one() {
     let mut gzip = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
     gzip.write_all(xml("UTF-8").as_bytes()).unwrap();
     let triple = "<http://example.org/Café> <http://www.w3.org/1999/02/22-rdf-syntax-ns#type> <http://www.w3.org/2002/07/owl#Class>";
-    let variants: [Vec<u8>; 9] = [
+    let variants: [Vec<u8>; 13] = [
         xml("UTF-8").into(),
         format!("\u{feff}\n{}", xml("UTF-8")).replace('\n', "\r\n").into(),
         xml("ISO-8859-1").chars().map(|c| c as u8).collect(),
         format!("\u{feff}{}", xml("UTF-16")).encode_utf16().flat_map(u16::to_le_bytes).collect(),
         xml("UTF-16").into(),
+        xml("UTF-16BE").encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        format!("{} . # tabs", triple.replace(' ', "\t")).into(),
+        format!("BASE<http://example.org/>\n{triple} ; <note> '''\n[Term]\n''' .").into(),
+        format!("@prefix : <http://example.org/> . {triple} . :a = :b .").into(),
         gzip.finish().unwrap(),
         format!("{triple} .").into(),
         format!("{triple} <http://example.org/graph> .").into(),

@@ -8,9 +8,6 @@ use super::rows::Row;
 use super::sheet::Sheet;
 use super::titles::Role;
 
-/// Wider sheets are refused, which bounds the search through the columns.
-const MOST_COLUMNS: usize = 1024;
-
 pub struct Layout {
     pub shape: Shape,
     pub id: Option<usize>,
@@ -27,9 +24,6 @@ pub enum Shape {
 
 impl Layout {
     pub fn of(sheet: &Sheet) -> Result<Self, Fault> {
-        if sheet.roles.len() > MOST_COLUMNS {
-            return Err(Fault(None, format!("the table is wider than the limit of {MOST_COLUMNS} columns")));
-        }
         let all = |wanted: Role| (0..sheet.roles.len()).filter(move |&column| sheet.roles[column] == wanted);
         // Of `ID` and `Shop ID`, or `Name` and `Seller name`, the plainer title is meant.
         let titled = |wanted| all(wanted).min_by_key(|&column| sheet.titles.get(column).map(String::len));

@@ -14,6 +14,8 @@ const DELIMITERS: [u8; 4] = [b'\t', b';', b',', b'|'];
 const NO_DELIMITER: u8 = 0x1f;
 /// How many rows are looked at to find the header.
 const SAMPLE: usize = 50;
+/// Bounds the searches through every column.
+const MOST_COLUMNS: usize = 1024;
 
 pub struct Sheet {
     /// Empty if there is no header.
@@ -29,6 +31,9 @@ impl Sheet {
             None => Self::without_header(text)?,
         };
         let mut sheet = sheet.ok_or_else(Self::unknown)?;
+        if sheet.roles.len() > MOST_COLUMNS {
+            return Err(Fault(None, format!("the table is wider than the limit of {MOST_COLUMNS} columns")));
+        }
         sheet.drop_totals();
         (0..sheet.roles.len()).for_each(|column| sheet.drop_decimal_points(column));
         Ok(sheet)
