@@ -21,6 +21,9 @@ pub(crate) use relation::{label_index, parse_label};
 use crate::ontology::Ontology;
 use crate::{Error, Result, files};
 
+/// A prefix or a base is copied into every IRI, so a long one could fill the memory from a small file.
+const LONGEST_NAMESPACE: usize = 2048;
+
 /// A way to write an alignment.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Format {

@@ -8,7 +8,7 @@ use quick_xml::events::{BytesStart, Event};
 use quick_xml::name::QName;
 use url::Url;
 
-use super::{Alignment, Correspondence, Predicate, parse_confidence};
+use super::{Alignment, Correspondence, LONGEST_NAMESPACE, Predicate, parse_confidence};
 use crate::xml::{escape, walk};
 use crate::{Error, Result};
 
@@ -121,9 +121,13 @@ impl Element {
         let mut element = Self { base, ..Self::default() };
         for attribute in start.attributes() {
             let Attribute { key, value } = attribute.map_err(|error| format!("broken XML: {error}"))?;
+            let length = value.len();
             // Attributes that say nothing of a cell may be as broken as they like.
             let value = || unescape(&value);
             match key.local_name().as_ref() {
+                b"base" if length > LONGEST_NAMESPACE => {
+                    return Err(format!("an xml:base is over the limit of {LONGEST_NAMESPACE} bytes"));
+                }
                 b"base" => element.base = Some(value()?.into()),
                 b"about" => element.about = value().ok(),
                 b"resource" => element.resource = Some(value()?),

@@ -187,9 +187,11 @@ def test_an_empty_alignment_has_a_page(page: Page, tmp_path: Path) -> None:
 def test_50000_pairs_and_a_hierarchy_100000_deep_make_few_elements(page: Page, tmp_path: Path) -> None:
     source = write_turtle(tmp_path / "deep.ttl", (f":s{n + 1} rdfs:subClassOf :s{n} ." for n in range(100_000)))
     target = write_turtle(tmp_path / "wide.ttl", (f":t{n} rdfs:subClassOf :t{n // 200} ." for n in range(50_000)))
-    cells = [(f"{EXAMPLE}s{2 * n}", "=<>"[n % 3], f"{EXAMPLE}t{n}", 1 - n / 50_000) for n in range(50_000)]
+    # `refine` passes these relations through, which spares the model 50,000 pairs.
+    cells = [(f"{EXAMPLE}s{2 * n}", "~%"[n % 2], f"{EXAMPLE}t{n}", 1 - n / 50_000) for n in range(50_000)]
     found = write_alignment(tmp_path / "found.rdf", cells)
-    page.goto(report(found, found, source, target))
+    relata("refine", source, target, found, "--reference", found, "--report", tmp_path / "large.html")
+    page.goto((tmp_path / "large.html").as_uri())
     expect(page.locator("#shown")).to_have_text("50,000 of 50,000 pairs shown")
     press(page, "End")
     expect(page.locator("#table .row").last).to_be_in_viewport()

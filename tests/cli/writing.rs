@@ -142,9 +142,10 @@ fn broken_sssom_is_refused_with_its_line_and_cause() {
     let (scratch, [.., reference]) = (Scratch::new(), case("transport"));
     for (old, new, message) in [
         ("#  a:", "#  c:", "bad.tsv:6: the prefix of `a:Oak` is not in the curie_map"),
-        ("[Ann, Bo]", "[Ann", "bad.tsv:6: the metadata that should hold the curie_map is not valid YAML"),
+        ("[Ann, Bo]", "[Ann", "bad.tsv:6: cannot read the curie_map from the YAML"),
+        ("http://a/", &"a".repeat(3000), "a namespace is over the limit"),
         ("predicate_id", "predicate", "bad.tsv:5: the header has no column `predicate_id`"),
-        ("0.75", "750", "bad.tsv:6: the confidence `750` is not from 0 to 1"),
+        ("0.75", "750", "bad.tsv:6: the confidence `750` is not a number from 0 to 1"),
         ("\tNot", "\tmaybe", "bad.tsv:7: the predicate_modifier `maybe`"),
         ("\na:Ash\t", "\n\n\t", "bad.tsv:9: a row needs a subject_id"),
         ("\tElm", "\t\"Elm", "bad.tsv:7: a quote opens in this row"),
@@ -185,6 +186,8 @@ fn each_loose_form_of_a_cell_reads_the_same() {
         let text = format!("\n<!DOCTYPE a [<!ENTITY a 'http://a/'><!ENTITY s '&a;s#'>]><Alignment>{cell}</Alignment>");
         assert_eq!(read("loose.rdf", text).unwrap(), clean, "{cell}");
     }
+    let long = read("long.rdf", format!("<Alignment xml:base='{}'/>", "a".repeat(3000)));
+    assert!(long.unwrap_err().to_string().contains("xml:base is over the limit"));
     let blank = read("blank.rdf", "<Alignment><Cell><entity1/><entity2>x</entity2></Cell></Alignment>");
     assert!(blank.unwrap_err().to_string().contains("needs an <entity1>"));
 }

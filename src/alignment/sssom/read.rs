@@ -6,7 +6,7 @@ use std::path::Path;
 use csv::StringRecord;
 
 use crate::alignment::vocabulary::namespace;
-use crate::alignment::{Alignment, Correspondence, Predicate, parse_confidence};
+use crate::alignment::{Alignment, Correspondence, LONGEST_NAMESPACE, Predicate, parse_confidence};
 use crate::{Error, Result, files};
 
 const SUBJECT: &str = "subject_id";
@@ -63,13 +63,26 @@ pub fn parse(text: &str, separator: char, path: &Path) -> Result<Alignment> {
     Ok(cells.into_iter().collect())
 }
 
+#[derive(serde::Deserialize)]
+#[serde(try_from = "String")]
+struct Namespace(String);
+
+impl TryFrom<String> for Namespace {
+    type Error = String;
+
+    fn try_from(iri: String) -> Result<Self, String> {
+        let fits = iri.len() <= LONGEST_NAMESPACE;
+        fits.then_some(Self(iri)).ok_or_else(|| format!("a namespace is over the limit of {LONGEST_NAMESPACE} bytes"))
+    }
+}
+
 /// The prefixes, or why they cannot be read. That matters only if a row needs one.
-type CurieMap = Result<BTreeMap<String, String>, String>;
+type CurieMap = Result<BTreeMap<String, Namespace>, String>;
 
 fn curie_map(embedded: &str, path: &Path) -> Result<CurieMap> {
     #[derive(serde::Deserialize)]
     struct Metadata {
-        curie_map: Option<BTreeMap<String, String>>,
+        curie_map: Option<BTreeMap<String, Namespace>>,
     }
 
     let path = files::local_path(path)?;
@@ -78,7 +91,7 @@ fn curie_map(embedded: &str, path: &Path) -> Result<CurieMap> {
     let metadata = serde_norway::from_str::<Option<Metadata>>(external.transpose()?.as_deref().unwrap_or(embedded));
     Ok(metadata
         .map(|metadata| metadata.and_then(|metadata| metadata.curie_map).unwrap_or_default())
-        .map_err(|error| format!("the metadata that should hold the curie_map is not valid YAML: {error}")))
+        .map_err(|error| format!("cannot read the curie_map from the YAML above the header: {error}")))
 }
 
 struct Table {
@@ -133,12 +146,9 @@ impl Table {
             modifier => return Err(format!("the predicate_modifier `{modifier}` is neither empty nor `Not`")),
         };
         let written = field(self.confidence);
-        let confidence =
-            parse_confidence(written).filter(|confidence| (0.0..=1.0).contains(confidence)).ok_or_else(|| {
-                format!(
-                    "the confidence `{written}` is not from 0 to 1; a spreadsheet may have misread its decimal point"
-                )
-            })?;
+        let confidence = parse_confidence(written)
+            .filter(|confidence| (0.0..=1.0).contains(confidence))
+            .ok_or_else(|| format!("the confidence `{written}` is not a number from 0 to 1, such as 0.5"))?;
         let is_mapping = source != NO_TERM && target != NO_TERM;
         Ok(is_mapping.then(|| Correspondence { source, target, predicate, confidence, reasons: Vec::new() }))
     }
@@ -151,10 +161,10 @@ impl Table {
         let (prefix, local) =
             identifier.split_once(':').ok_or_else(|| format!("`{identifier}` is neither a CURIE nor an IRI"))?;
         let declared = self.prefixes.as_ref().ok().and_then(|prefixes| prefixes.get(prefix));
-        match declared.map(String::as_str).or_else(|| namespace(prefix)) {
+        match declared.map(|namespace| &*namespace.0).or_else(|| namespace(prefix)) {
             Some(namespace) => Ok(format!("{namespace}{local}")),
             None if local.starts_with('/') || prefix == "urn" => Ok(identifier.into()),
-            None => Err(self.prefixes.clone().err().unwrap_or_else(|| {
+            None => Err(self.prefixes.as_ref().err().cloned().unwrap_or_else(|| {
                 format!("the prefix of `{identifier}` is not in the curie_map; keep the lines with # above the header")
             })),
         }

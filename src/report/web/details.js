@@ -42,7 +42,7 @@ function controls(index, decide) {
   /** @param {number} decision @param {string} className @param {string} key @param {Node | string} label */
   const control = (decision, className, key, label) => {
     const made = button(className, () => decide(decision), element("kbd", "", key), label);
-    made.setAttribute("aria-pressed", String(review.decisions[index] === decision));
+    made.setAttribute("aria-pressed", String(decision !== OPEN && review.decisions[index] === decision));
     return made;
   };
   const retypings = relations.slice(0, CHOICES).map((_, relation) =>
@@ -51,7 +51,7 @@ function controls(index, decide) {
     element("div", "controls",
       control(review.relation(index), "accept", "A", "Accept"),
       control(REJECTED, "reject", "R", "Reject"),
-      control(OPEN, "", "O", "Open")),
+      control(OPEN, "", "O", "Reopen")),
     element("div", "controls", ...retypings),
   ];
 }
@@ -80,7 +80,7 @@ function place(index, side) {
   return [
     element("h3", "", COLUMNS[2 * side].title, element("span", "muted", kind)),
     ...(isAlignment ? [path(side, entity)] : []),
-    element("p", "iri", entity.iri),
+    element("p", "iri", ...entity.iri.split(/(?<=[#/])/).flatMap(piece => [piece, element("wbr", "")])),
     element("ul", "facts", ...facts),
   ];
 }
