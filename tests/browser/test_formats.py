@@ -43,6 +43,6 @@ def test_turtle_joins_the_two_hierarchies(tmp_path: Path) -> None:
     graph = Graph().parse(source, format="xml").parse(target, format="turtle")
     bass = URIRef("http://example.org/instruments/source#BassGuitars")
     strings = URIRef("http://example.org/instruments/target#StringInstrument")
-    below = (RDFS.subClassOf | OWL.equivalentClass) * "+"  # type: ignore[operator]
+    below = (RDFS.subClassOf | OWL.equivalentClass) * "+"
     assert (bass, below, strings) not in graph
     assert (bass, below, strings) in graph.parse(tmp_path / "bridge.ttl")
