@@ -20,7 +20,7 @@ Examples:
   relata match mouse.owl human.owl --relations equivalence"
 )]
 pub struct Match {
-    /// An ontology in any RDF syntax
+    /// An ontology or a taxonomy: RDF, OWL, OBO, CSV or TSV
     source: PathBuf,
     /// The other ontology
     target: PathBuf,

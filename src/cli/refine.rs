@@ -19,7 +19,7 @@ Examples:
   relata refine shop.owl catalogue.ttl mappings.sssom.tsv --keep-all -o typed.sssom.tsv"
 )]
 pub struct Refine {
-    /// An ontology in any RDF syntax
+    /// An ontology or a taxonomy: RDF, OWL, OBO, CSV or TSV
     source: PathBuf,
     /// The other ontology
     target: PathBuf,
