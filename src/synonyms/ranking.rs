@@ -10,6 +10,10 @@ use super::sparse::Tally;
 use super::statistics::Signals;
 use super::{groups, tsv};
 use crate::progress;
+use crate::report::{SynonymPair, synonyms_page};
+
+const COUNTS: [&str; 6] =
+    ["first_facts", "second_facts", "shared_facts", "reversed_facts", "shared_subjects", "shared_objects"];
 
 /// Which pairs to keep.
 #[derive(Clone, Copy, Debug)]
@@ -100,33 +104,50 @@ impl<'a> Ranking<'a> {
 
     /// A row for each pair under a header: first, second, score, kind, then the evidence.
     pub fn to_tsv(&self) -> String {
-        let mut text = String::from(
-            "first\tsecond\tscore\tkind\tfirst_facts\tsecond_facts\tshared_facts\treversed_facts\tshared_subjects\
-             \tshared_objects\tfirst_examples\tsecond_examples",
-        );
+        let mut text = format!("first\tsecond\tscore\tkind\t{}\tfirst_examples\tsecond_examples", COUNTS.join("\t"));
         if self.pairs.iter().any(|pair| pair.signals.is_some()) {
             text.extend(Signals::default().named().iter().flat_map(|(name, _)| ["\t", name]));
         }
         let described = self.graph.properties().iter().map(|property| {
             let examples: Vec<_> = property.examples.iter().map(|ends| ends.join(" > ")).collect();
-            (tsv::guarded(&property.iri), property.fact_count(), tsv::guarded(&examples.join(" | ")).into_owned())
+            (tsv::guarded(&property.iri), tsv::guarded(&examples.join(" | ")).into_owned())
         });
         let described: Vec<_> = described.collect();
-        for Pair { first, second, score, kind, shared, signals } in &self.pairs {
-            let [(first, first_facts, first_examples), (second, second_facts, second_examples)] =
-                [first, second].map(|&id| &described[id as usize]);
-            let Shared { facts, reversed_facts, subjects, objects } = shared;
-            let _ = write!(
-                text,
-                "\n{first}\t{second}\t{score:.5}\t{kind}\t{first_facts}\t{second_facts}\t{facts}\t{reversed_facts}\
-                 \t{subjects}\t{objects}\t{first_examples}\t{second_examples}"
-            );
+        for pair @ Pair { score, kind, signals, .. } in &self.pairs {
+            let [first, second] = [pair.first, pair.second].map(|id| &described[id as usize]);
+            let _ = write!(text, "\n{}\t{}\t{score:.5}\t{kind}", first.0, second.0);
+            let _ = self.counts(pair).iter().try_for_each(|count| write!(text, "\t{count}"));
+            text.extend(["\t", &first.1, "\t", &second.1]);
             for (_, signal) in signals.iter().flat_map(Signals::named) {
                 text.push('\t');
                 let _ = signal.map(|signal| write!(text, "{signal:.3}"));
             }
         }
         text + "\n"
+    }
+
+    /// The review page, under a name for the graph.
+    pub fn to_html(&self, title: &str) -> String {
+        let pairs = self.pairs.iter().map(|pair| {
+            let [first, second] = [pair.first, pair.second].map(|id| &self.graph[id]);
+            let counts = COUNTS.iter().map(|name| name.replace('_', " ")).zip(self.counts(pair));
+            SynonymPair {
+                first: first.iri.clone(),
+                second: second.iri.clone(),
+                score: pair.score,
+                kind: pair.kind.to_string(),
+                counts: counts.collect(),
+                facts: [first, second].map(|property| property.examples.clone()),
+            }
+        });
+        synonyms_page(title, &Vec::from_iter(pairs))
+    }
+
+    /// In the order of [`COUNTS`].
+    fn counts(&self, pair: &Pair) -> [usize; 6] {
+        let [first, second] = [pair.first, pair.second].map(|id| self.graph[id].fact_count() as u32);
+        let Shared { facts, reversed_facts, subjects, objects } = pair.shared;
+        [first, second, facts, reversed_facts, subjects, objects].map(|count| count as usize)
     }
 
     /// Sets of properties that mean the same, each led by its most used one. Inverses are left out.

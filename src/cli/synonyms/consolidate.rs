@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use relata::synonyms::{Consolidation, Graph, Rewrite};
 
-use super::output::{Output, write_file};
+use crate::cli::output::{Output, write_file};
 
 /// Copy a graph with the accepted pairs of properties merged
 ///

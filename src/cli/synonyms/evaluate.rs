@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use relata::synonyms::{Curve, Judgements, Kind, draw_curves};
 use serde_json::{Map, Value};
 
-use super::output::{Output, write_file};
+use crate::cli::output::{Output, write_file};
 use crate::cli::table::{row, table};
 
 /// Score rankings against judged pairs

@@ -5,8 +5,9 @@ use relata::synonyms::{
     Distance, EmbeddingModel, Graph, Kind, Names, Ranking, Selection, Training, Vectors, draw_histogram,
 };
 
-use super::output::{Output, write_file};
 use crate::cli::options::EngineOptions;
+use crate::cli::output::{Output, write_file};
+use crate::cli::report::title;
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 #[value(rename_all = "lower")]
@@ -58,6 +59,9 @@ pub struct Find {
     /// The least score [default: 0.25 for statistics, 0 for itemsets, 4 for embeddings]
     #[arg(long, value_name = "SCORE", allow_negative_numbers = true)]
     threshold: Option<f32>,
+    /// Also write a page on which to review the pairs, and to save those that you accept
+    #[arg(long, value_name = "FILE.html")]
+    report: Option<PathBuf>,
     /// Also write the pairs joined into groups
     #[arg(long, value_name = "FILE.tsv")]
     groups: Option<PathBuf>,
@@ -88,9 +92,9 @@ struct EmbeddingOptions {
     /// Corrupted facts for each true one
     #[arg(long, value_name = "N", default_value_t = 2)]
     negatives: usize,
-    /// Adagrad's learning rate
-    #[arg(long, value_name = "RATE", default_value_t = 0.1)]
-    learning_rate: f32,
+    /// Adagrad's learning rate [default: 0.1 for transe, transh and transd, else 0.3]
+    #[arg(long, value_name = "RATE")]
+    learning_rate: Option<f32>,
     /// Of every random choice
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
@@ -117,6 +121,9 @@ impl Find {
         self.check(path)?;
         let graph = Graph::from_path(path)?;
         let ranking = self.rank(&graph)?;
+        if let Some(file) = &self.report {
+            write_file(file, &ranking.to_html(&title(path)))?;
+        }
         if let Some(file) = &self.groups {
             write_file(file, &ranking.groups_to_tsv())?;
         }
@@ -141,8 +148,13 @@ impl Find {
             ensure!((0.0..=1.0).contains(&share), "--min-support is a share, from 0 to 1");
         }
         ensure!(!self.threshold.is_some_and(f32::is_nan), "--threshold must be a number");
-        let results =
-            [self.groups.as_deref(), self.statements.as_deref(), vectors.as_deref(), histogram.get(1).map(Path::new)];
+        let results = [
+            self.report.as_deref(),
+            self.groups.as_deref(),
+            self.statements.as_deref(),
+            vectors.as_deref(),
+            histogram.get(1).map(Path::new),
+        ];
         super::check_results(&self.output, &results, &Vec::from_iter(from_vectors.iter().chain([graph])))
     }
 
@@ -171,6 +183,7 @@ impl EmbeddingOptions {
             return Ok(self.from_vectors.as_ref().map(|path| Vectors::from_path(graph, path)).transpose()?);
         };
         let Self { dimensions, epochs, negatives, learning_rate, sample, seed, .. } = *self;
+        let learning_rate = learning_rate.unwrap_or(model.usual_learning_rate());
         let held_out = self.hold_out.unwrap_or(0);
         let training = Training { model, dimensions, epochs, negatives, learning_rate, sample, held_out, seed };
         let (vectors, prediction) = training.run(graph)?;

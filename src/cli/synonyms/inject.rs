@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use relata::synonyms::{Injection, Rewrite, Split, Splitting};
 
-use super::output::{Output, write_file};
+use crate::cli::output::{Output, write_file};
 
 /// Copy a graph with synthetic synonyms, to test a method on
 ///

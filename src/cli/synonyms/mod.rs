@@ -4,21 +4,21 @@ mod consolidate;
 mod evaluate;
 mod find;
 mod inject;
-mod output;
 
 use std::path::{Path, PathBuf};
 
 use anyhow::ensure;
 use relata::synonyms::Rewrite;
 
-use output::{Output, check_place, is_same_file};
+use super::interrupt;
+use super::output::{Output, check_place, is_same_file};
 
 /// Find the properties in one knowledge graph that mean the same
 #[derive(clap::Args)]
 #[command(
     args_conflicts_with_subcommands = true,
     subcommand_negates_reqs = true,
-    after_help = "Examples:\n  relata synonyms graph.nt.gz -o pairs.tsv\n  \
+    after_help = "Examples:\n  relata synonyms graph.nt.gz -o pairs.tsv --report review.html\n  \
                   relata synonyms graph.tsv --method hole --top 500\n  \
                   relata synonyms consolidate graph.nt.gz accepted.tsv -o merged.nt.gz"
 )]
@@ -60,7 +60,9 @@ fn check_results(output: &Output, others: &[Option<&Path>], inputs: &[&PathBuf])
 
 fn write_graph(output: &Output, copy: Rewrite) -> anyhow::Result<()> {
     match output.path() {
-        Some(path) => Ok(copy.save(path)?),
+        // A pipe may block for ever, and gets no temporary file.
+        Some(path) if path.exists() && !path.is_file() => Ok(copy.save(path)?),
+        Some(path) => Ok(interrupt::deferred(|| copy.save(path))?),
         None => Ok(copy.write(std::io::stdout().lock())?),
     }
 }

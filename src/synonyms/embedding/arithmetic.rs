@@ -1,6 +1,26 @@
 //! Loops over short vectors, in forms that the compiler vectorizes.
 
-const LANES: usize = 8;
+use rten_simd::{Isa, SimdOp};
+
+const LANES: usize = 16;
+
+/// Runs a closure with this CPU's widest instructions. Only inlined code gets them, which is why
+/// the closure and all that it calls are `#[inline(always)]`.
+#[inline(always)]
+pub fn vectorized<T>(work: impl FnOnce() -> T) -> T {
+    Wide(work).dispatch()
+}
+
+struct Wide<F>(F);
+
+impl<T, F: FnOnce() -> T> SimdOp for Wide<F> {
+    type Output = T;
+
+    #[inline(always)]
+    fn eval<I: Isa>(self, _: I) -> T {
+        self.0()
+    }
+}
 
 /// The sum of a term over the positions of equally long vectors.
 #[inline(always)]
@@ -14,15 +34,25 @@ pub fn sum_of<const N: usize>(vectors: [&[f32]; N], term: impl Fn([f32; N]) -> f
             *sum += term(std::array::from_fn(|vector| blocks[vector][block][lane]));
         }
     }
-    let rest = (length / LANES * LANES..length).map(|position| term(vectors.map(|vector| vector[position])));
-    sums.into_iter().chain(rest).sum()
+    // Hidden from the optimizer, which would otherwise narrow the loop above to suit the steps below.
+    let sums = std::hint::black_box(sums);
+    let quarters: [f32; 4] = std::array::from_fn(|n| (sums[n] + sums[n + 4]) + (sums[n + 8] + sums[n + 12]));
+    let mut sum = (quarters[0] + quarters[2]) + (quarters[1] + quarters[3]);
+    for position in length / LANES * LANES..length {
+        sum += term(vectors.map(|vector| vector[position]));
+    }
+    sum
 }
 
+#[inline(always)]
 pub fn dot(a: &[f32], b: &[f32]) -> f32 {
     sum_of([a, b], |[a, b]| a * b)
 }
 
 /// `total += factor * a`, as far as both reach.
+#[inline(always)]
 pub fn add_scaled(total: &mut [f32], factor: f32, a: &[f32]) {
-    total.iter_mut().zip(a).for_each(|(total, a)| *total += factor * a);
+    for (total, a) in total.iter_mut().zip(a) {
+        *total += factor * a;
+    }
 }

@@ -1,6 +1,6 @@
 //! The eight embeddings, each only its score of a fact and that score's gradient.
 
-use super::arithmetic::{add_scaled, dot, sum_of};
+use super::arithmetic::{add_scaled, dot, sum_of, vectorized};
 use super::holographic::HolE;
 
 /// A knowledge graph embedding.
@@ -36,6 +36,11 @@ pub trait Scorer {
 }
 
 impl EmbeddingModel {
+    /// A learning rate that suits link prediction on FB15K.
+    pub fn usual_learning_rate(self) -> f32 {
+        if self.is_translation() { 0.1 } else { 0.3 }
+    }
+
     /// How many numbers an entity and a property have.
     pub(super) fn widths(self, dimensions: usize) -> [usize; 2] {
         match self {
@@ -54,15 +59,34 @@ impl EmbeddingModel {
 
     pub(super) fn scorer(self, dimensions: usize) -> Box<dyn Scorer> {
         match self {
-            Self::Rescal => Box::new(Rescal),
-            Self::TransE => Box::new(Translating(TransE, vec![0.0; dimensions])),
-            Self::TransH => Box::new(Translating(TransH, vec![0.0; dimensions])),
-            Self::TransD => Box::new(Translating(TransD, vec![0.0; dimensions])),
-            Self::DistMult => Box::new(DistMult),
-            Self::ComplEx => Box::new(ComplEx),
-            Self::HolE => Box::new(HolE::new(dimensions)),
-            Self::Analogy => Box::new(Analogy { real: dimensions }),
+            Self::Rescal => Box::new(Widened(Rescal)),
+            Self::TransE => Box::new(Widened(Translating(TransE, vec![0.0; dimensions]))),
+            Self::TransH => Box::new(Widened(Translating(TransH, vec![0.0; dimensions]))),
+            Self::TransD => Box::new(Widened(Translating(TransD, vec![0.0; dimensions]))),
+            Self::DistMult => Box::new(Widened(DistMult)),
+            Self::ComplEx => Box::new(Widened(ComplEx)),
+            Self::HolE => Box::new(Widened(HolE::new(dimensions))),
+            Self::Analogy => Box::new(Widened(Analogy { real: dimensions })),
         }
+    }
+}
+
+/// Runs a scorer with wide instructions.
+struct Widened<S>(S);
+
+impl<S: Scorer> Scorer for Widened<S> {
+    fn score(&mut self, rows: Rows) -> f32 {
+        vectorized(
+            #[inline(always)]
+            || self.0.score(rows),
+        )
+    }
+
+    fn add_gradient(&mut self, rows: Rows, weight: f32, gradients: Gradients) {
+        vectorized(
+            #[inline(always)]
+            || self.0.add_gradient(rows, weight, gradients),
+        );
     }
 }
 
@@ -86,6 +110,7 @@ trait Translation {
 struct Translating<T>(T, Vec<f32>);
 
 impl<T: Translation> Translating<T> {
+    #[inline(always)]
     fn find_miss(&mut self, rows @ [s, p, o]: Rows) {
         for (miss, ((s, p), o)) in self.1.iter_mut().zip(s.iter().zip(p).zip(o)) {
             *miss = s + p - o;
@@ -95,11 +120,13 @@ impl<T: Translation> Translating<T> {
 }
 
 impl<T: Translation> Scorer for Translating<T> {
+    #[inline(always)]
     fn score(&mut self, rows: Rows) -> f32 {
         self.find_miss(rows);
         -sum_of([&self.1], |[miss]| miss.abs())
     }
 
+    #[inline(always)]
     fn add_gradient(&mut self, rows: Rows, weight: f32, mut gradients: Gradients) {
         self.find_miss(rows);
         self.1.iter_mut().for_each(|miss| *miss = -weight * 1f32.copysign(*miss));
@@ -123,6 +150,7 @@ struct TransH;
 
 impl TransH {
     /// The normal, its squared length, and how many normals the subject lies above the object.
+    #[inline(always)]
     fn height<'a>([s, p, o]: Rows<'a>) -> (&'a [f32], f32, f32) {
         let normal = halves(p).1;
         let square = dot(normal, normal).max(f32::MIN_POSITIVE);
@@ -131,11 +159,13 @@ impl TransH {
 }
 
 impl Translation for TransH {
+    #[inline(always)]
     fn project(&self, rows: Rows, miss: &mut [f32]) {
         let (normal, _, height) = Self::height(rows);
         add_scaled(miss, -height, normal);
     }
 
+    #[inline(always)]
     fn add_projection_gradient(&self, rows @ [s, _, o]: Rows, pull: &[f32], [to_s, to_p, to_o]: Gradients) {
         let (normal, square, height) = Self::height(rows);
         let along = dot(pull, normal) / square;
@@ -151,16 +181,19 @@ impl Translation for TransH {
 struct TransD;
 
 impl TransD {
+    #[inline(always)]
     fn shift([s, _, o]: Rows) -> f32 {
         dot(halves(s).0, halves(s).1) - dot(halves(o).0, halves(o).1)
     }
 }
 
 impl Translation for TransD {
+    #[inline(always)]
     fn project(&self, rows: Rows, miss: &mut [f32]) {
         add_scaled(miss, Self::shift(rows), halves(rows[1]).1);
     }
 
+    #[inline(always)]
     fn add_projection_gradient(&self, rows @ [s, p, o]: Rows, pull: &[f32], [to_s, to_p, to_o]: Gradients) {
         add_scaled(halves_mut(to_p).1, Self::shift(rows), pull);
         let along = dot(pull, halves(p).1);
@@ -175,10 +208,16 @@ impl Translation for TransD {
 struct Rescal;
 
 impl Scorer for Rescal {
+    #[inline(always)]
     fn score(&mut self, [s, p, o]: Rows) -> f32 {
-        s.iter().zip(p.chunks_exact(o.len())).map(|(s, row)| s * dot(row, o)).sum()
+        let mut score = 0.0;
+        for (s, row) in s.iter().zip(p.chunks_exact(o.len())) {
+            score += s * dot(row, o);
+        }
+        score
     }
 
+    #[inline(always)]
     fn add_gradient(&mut self, [s, p, o]: Rows, weight: f32, [to_s, to_p, to_o]: Gradients) {
         let rows = p.chunks_exact(o.len()).zip(to_p.chunks_exact_mut(o.len()));
         for ((s, to_s), (row, to_row)) in s.iter().zip(to_s).zip(rows) {
@@ -190,6 +229,7 @@ impl Scorer for Rescal {
 }
 
 /// `total += weight * a * b`
+#[inline(always)]
 fn add_product(total: &mut [f32], weight: f32, a: &[f32], b: &[f32]) {
     for (total, (a, b)) in total.iter_mut().zip(a.iter().zip(b)) {
         *total += weight * a * b;
@@ -199,10 +239,12 @@ fn add_product(total: &mut [f32], weight: f32, a: &[f32], b: &[f32]) {
 struct DistMult;
 
 impl Scorer for DistMult {
+    #[inline(always)]
     fn score(&mut self, rows: Rows) -> f32 {
         sum_of(rows, |[s, p, o]| s * p * o)
     }
 
+    #[inline(always)]
     fn add_gradient(&mut self, [s, p, o]: Rows, weight: f32, [to_s, to_p, to_o]: Gradients) {
         add_product(to_s, weight, p, o);
         add_product(to_p, weight, s, o);
@@ -215,6 +257,7 @@ struct ComplEx;
 
 impl ComplEx {
     /// `total += weight * a * b`, with `a` conjugated if `turn` is -1.
+    #[inline(always)]
     fn add_product(total: &mut [f32], weight: f32, turn: f32, a: &[f32], b: &[f32]) {
         let ((real, imaginary), a, b) = (halves_mut(total), halves(a), halves(b));
         let factors = a.0.iter().zip(a.1).zip(b.0.iter().zip(b.1));
@@ -226,11 +269,13 @@ impl ComplEx {
 }
 
 impl Scorer for ComplEx {
+    #[inline(always)]
     fn score(&mut self, rows: Rows) -> f32 {
         let [s, p, o] = rows.map(halves);
         sum_of([s.0, s.1, p.0, p.1, o.0, o.1], |[s, si, p, pi, o, oi]| (s * p - si * pi) * o + (s * pi + si * p) * oi)
     }
 
+    #[inline(always)]
     fn add_gradient(&mut self, [s, p, o]: Rows, weight: f32, [to_s, to_p, to_o]: Gradients) {
         Self::add_product(to_s, weight, -1.0, p, o);
         Self::add_product(to_p, weight, -1.0, s, o);
@@ -244,10 +289,12 @@ struct Analogy {
 }
 
 impl Scorer for Analogy {
+    #[inline(always)]
     fn score(&mut self, rows: Rows) -> f32 {
         DistMult.score(rows.map(|row| &row[..self.real])) + ComplEx.score(rows.map(|row| &row[self.real..]))
     }
 
+    #[inline(always)]
     fn add_gradient(&mut self, rows: Rows, weight: f32, gradients: Gradients) {
         let [s, p, o] = gradients.map(|gradient| gradient.split_at_mut(self.real));
         DistMult.add_gradient(rows.map(|row| &row[..self.real]), weight, [s.0, p.0, o.0]);

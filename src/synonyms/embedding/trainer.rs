@@ -8,15 +8,17 @@ use rand::{Rng, SeedableRng};
 use rayon::prelude::*;
 
 use super::Training;
-use super::arithmetic::{add_scaled, dot};
+use super::arithmetic::{add_scaled, dot, vectorized};
 use super::models::Scorer;
 use crate::progress;
 use crate::synonyms::graph::Fact;
 use crate::training::Random;
 
 const FACTS_PER_JOB: usize = 4096;
+/// A property takes one step for up to this many facts, since its row is the one that cores contend for.
+const BATCH: usize = 16;
 /// By which a fact should outscore a corrupted one, in a translation.
-const MARGIN: f32 = 4.0;
+const MARGIN: f32 = 2.0;
 /// The other models' weight decay.
 const DECAY: f32 = 1e-3;
 
@@ -60,7 +62,7 @@ pub fn train(training: &Training, facts: &mut [Fact], [entities, properties]: &m
     for _ in 0..training.epochs {
         facts.shuffle(random);
         let seed = random.random();
-        let jobs = facts.par_chunks(FACTS_PER_JOB).enumerate().map_init(
+        let jobs = facts.par_chunks_mut(FACTS_PER_JOB).enumerate().map_init(
             || Worker {
                 training,
                 scorer: training.model.scorer(training.dimensions),
@@ -72,7 +74,16 @@ pub fn train(training: &Training, facts: &mut [Fact], [entities, properties]: &m
             |worker, (job, facts)| {
                 let mut random = Random::seed_from_u64(seed);
                 random.set_stream(job as u64);
-                facts.iter().map(|fact| worker.learn(fact, &mut random)).sum::<f32>()
+                facts.sort_by_key(|fact| fact.property);
+                let batches = facts.chunk_by(|a, b| a.property == b.property).flat_map(|run| run.chunks(BATCH));
+                batches
+                    .map(|batch| {
+                        vectorized(
+                            #[inline(always)]
+                            || worker.learn_batch(batch, &mut random),
+                        )
+                    })
+                    .sum::<f32>()
             },
         );
         loss = jobs.sum::<f32>() / facts.len() as f32;
@@ -94,16 +105,28 @@ struct Worker<'a, 'b> {
 }
 
 impl Worker<'_, '_> {
-    /// Takes one step, and returns the loss before it.
-    fn learn(&mut self, fact: &Fact, random: &mut Random) -> f32 {
-        let Self { training, scorer, entities, properties, rows, gradients } = self;
-        let is_translation = training.model.is_translation();
-        let shared =
-            [&entities[fact.subject as usize], &properties[fact.property as usize], &entities[fact.object as usize]];
-        for (copy, row) in rows.iter_mut().zip(shared) {
-            copy.copy_from_slice(lock(row).values);
+    /// Learns facts of one property, and returns their loss.
+    #[inline(always)]
+    fn learn_batch(&mut self, batch: &[Fact], random: &mut Random) -> f32 {
+        let row = &self.properties[batch[0].property as usize];
+        self.rows[1].copy_from_slice(lock(row).values);
+        let mut loss = 0.0;
+        for fact in batch {
+            loss += self.learn(fact, random);
         }
-        let ([s, p, o, stranger], [to_s, to_p, to_o, to_stranger]) = (rows, gradients);
+        lock(row).step(&mut self.gradients[1], self.training, batch.len() as f32);
+        loss
+    }
+
+    /// Moves the entities, adds to the property's gradient, and returns the loss.
+    #[inline(always)]
+    fn learn(&mut self, fact: &Fact, random: &mut Random) -> f32 {
+        let Self { training, scorer, entities, rows: [s, p, o, stranger], gradients, .. } = self;
+        let [to_s, to_p, to_o, to_stranger] = gradients;
+        let is_translation = training.model.is_translation();
+        let (subject, object) = (&entities[fact.subject as usize], &entities[fact.object as usize]);
+        s.copy_from_slice(lock(subject).values);
+        o.copy_from_slice(lock(object).values);
         let true_score = scorer.score([s, p, o]);
         let (mut loss, mut true_slope) = if is_translation { (0.0, 0.0) } else { softplus(-true_score) };
         let share = 1.0 / training.negatives as f32;
@@ -120,30 +143,39 @@ impl Worker<'_, '_> {
             if slope > 0.0 {
                 true_slope += if is_translation { share } else { 0.0 };
                 scorer.add_gradient(rows, share * slope, gradients);
-                lock(row).step(to_stranger, training, true);
+                lock(row).step_entity(to_stranger, training, 0.0);
             }
         }
-        if true_slope > 0.0 || !is_translation {
+        if true_slope > 0.0 {
             scorer.add_gradient([s, p, o], -true_slope, [to_s, to_p, to_o]);
-            for ((row, gradient), is_entity) in shared.into_iter().zip([to_s, to_p, to_o]).zip([true, false, true]) {
-                if !is_translation {
-                    add_scaled(gradient, DECAY, lock(row).values);
-                }
-                lock(row).step(gradient, training, is_entity);
-            }
+        }
+        if loss > 0.0 {
+            lock(subject).step_entity(to_s, training, 1.0);
+            lock(object).step_entity(to_o, training, 1.0);
         }
         loss
     }
 }
 
 impl Row<'_> {
-    /// Descends, and clears the gradient.
-    fn step(&mut self, gradient: &mut [f32], training: &Training, is_entity: bool) {
+    /// Descends, with the decay that is due for some true facts, and clears the gradient.
+    #[inline(always)]
+    fn step(&mut self, gradient: &mut [f32], training: &Training, facts: f32) {
+        if facts > 0.0 && !training.model.is_translation() {
+            add_scaled(gradient, DECAY * facts, self.values);
+        }
         self.squares += dot(gradient, gradient) / gradient.len() as f32;
-        add_scaled(self.values, -training.learning_rate / (self.squares.sqrt() + 1e-8), gradient);
-        gradient.fill(0.0);
-        // A translation could meet any margin by pushing its entities outwards.
-        if is_entity && training.model.is_translation() {
+        let rate = training.learning_rate / (self.squares.sqrt() + 1e-8);
+        for (value, slope) in self.values.iter_mut().zip(gradient) {
+            *value -= rate * std::mem::take(slope);
+        }
+    }
+
+    /// A translation could meet any margin by pushing its entities outwards, so they stay within the unit ball.
+    #[inline(always)]
+    fn step_entity(&mut self, gradient: &mut [f32], training: &Training, facts: f32) {
+        self.step(gradient, training, facts);
+        if training.model.is_translation() {
             let factor = dot(self.values, self.values).sqrt().max(1.0).recip();
             self.values.iter_mut().for_each(|value| *value *= factor);
         }
@@ -155,10 +187,10 @@ fn hinge(x: f32) -> (f32, f32) {
     if x > 0.0 { (x, 1.0) } else { (0.0, 0.0) }
 }
 
-/// The value and the slope. Far below zero both are zero, since subnormal numbers are slow.
+/// The value and the slope. Far below zero both count as zero, which saves most updates late in training.
 fn softplus(x: f32) -> (f32, f32) {
     match x {
-        ..-10.0 => (0.0, 0.0),
+        ..-6.0 => (0.0, 0.0),
         10.0.. => (x, 1.0),
         _ => ((1.0 + x.exp()).ln(), 1.0 / (1.0 + (-x).exp())),
     }

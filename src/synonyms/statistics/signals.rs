@@ -23,8 +23,10 @@ pub struct Signals {
 
 /// The weights of a logistic regression: the bias, then the signals up to `name` in their order.
 /// `benches/synonyms_tuning.py` fits them.
-const WITHOUT_NAMES: [f32; 8] = [-4.6, 1.8, 7.5, 2.5, -4.6, -4.1, -7.1, 0.0];
-const WITH_NAMES: [f32; 8] = [-6.9, 2.4, 4.7, 1.4, -4.9, -2.7, -5.5, 9.2];
+const WITHOUT_NAMES: [f32; 8] = [-4.6, 1.8, 7.5, 2.5, -4.5, -4.1, -7.1, 0.0];
+const WITH_NAMES: [f32; 8] = [-7.0, 2.4, 4.6, 1.5, -4.4, -2.4, -5.7, 9.3];
+/// Unlike names may be in two languages, so they take no more than this off the log odds.
+const MOST_NAME_PENALTY: f32 = 1.0;
 /// Properties that differ in meaning seldom come this close to being twins.
 const TWIN_THRESHOLD: f32 = 0.8;
 const TWIN_SLOPE: f32 = 40.0;
@@ -44,11 +46,16 @@ impl Signals {
         ]
     }
 
-    /// From 0 to 1. Twins need nothing else: they may well clash, and their names may be in two languages.
+    /// From 0 to 1. Twins need nothing else: random parts of a property may well clash.
     pub(super) fn score(&self) -> f32 {
-        let [bias, weights @ ..] = if self.name.is_some() { WITH_NAMES } else { WITHOUT_NAMES };
-        let terms = weights.iter().zip(self.named()).map(|(weight, (_, signal))| weight * signal.unwrap_or_default());
-        let odds = (bias + terms.sum::<f32>()).max(TWIN_SLOPE * (self.twin - TWIN_THRESHOLD));
-        1.0 / (1.0 + (-odds).exp())
+        let weighed = |[bias, weights @ ..]: [f32; 8]| {
+            weights
+                .iter()
+                .zip(self.named())
+                .fold(bias, |sum, (weight, (_, signal))| sum + weight * signal.unwrap_or(0.0))
+        };
+        let by_facts = weighed(WITHOUT_NAMES);
+        let odds = if self.name.is_some() { weighed(WITH_NAMES).max(by_facts - MOST_NAME_PENALTY) } else { by_facts };
+        1.0 / (1.0 + (-odds.max(TWIN_SLOPE * (self.twin - TWIN_THRESHOLD))).exp())
     }
 }
