@@ -9,8 +9,9 @@ import gzip
 from pathlib import Path
 
 import numpy as np
-from common import figure, print_header, print_row, relata
 from numpy.typing import NDArray
+
+from common import figure, print_header, print_row, relata
 
 Array = NDArray[np.float64]
 

@@ -32,6 +32,12 @@ pub fn unquoted(cell: &str) -> Cow<'_, str> {
     }
 }
 
+/// A number whose square does not overflow, with a decimal point or a decimal comma.
+pub fn number(cell: &str) -> Result<f32, String> {
+    let number = cell.replace(',', ".").parse().ok().filter(|number: &f32| number.abs() < 1e15);
+    number.ok_or_else(|| format!("`{cell}` is not a number"))
+}
+
 /// The cells of a line, without the empty ones that end it.
 pub fn cells(line: &str) -> impl Iterator<Item = &str> {
     line.trim_end().split_terminator('\t').map(str::trim)

@@ -56,7 +56,7 @@ pub struct Find {
     /// Give the N best pairs, with no threshold
     #[arg(long, value_name = "N", conflicts_with = "threshold")]
     top: Option<usize>,
-    /// The least score [default: 0.25 for statistics, 0 for itemsets, 4 for embeddings]
+    /// The least score [default: 0.25 for statistics, 0 for itemsets, up to 4 for embeddings]
     #[arg(long, value_name = "SCORE", allow_negative_numbers = true)]
     threshold: Option<f32>,
     /// Also write a page on which to review the pairs, and to save those that you accept
@@ -162,7 +162,7 @@ impl Find {
         let selection = |usual| self.top.map_or(Selection::Above(self.threshold.unwrap_or(usual)), Selection::Top);
         Ok(if let Some(vectors) = self.embedding.vectors(graph, self.method.model())? {
             self.embedding.write(graph, &vectors)?;
-            Ranking::by_vectors(graph, &vectors, self.embedding.distance, selection(4.0))?
+            Ranking::by_vectors(graph, &vectors, self.embedding.distance, selection(vectors.usual_threshold()))?
         } else if self.method == Method::Itemsets {
             Ranking::by_itemsets(graph, self.min_support, selection(0.0))?
         } else {

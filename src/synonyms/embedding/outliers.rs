@@ -47,6 +47,12 @@ fn length(vector: &[f32]) -> f32 {
 }
 
 impl Vectors {
+    /// A score for [`Ranking::by_vectors`] to keep pairs from. Among few properties it is lower, since
+    /// nothing can lie further from their mean than the root of their number.
+    pub fn usual_threshold(&self) -> f32 {
+        ((self.0.len() as f32).sqrt() / 2.0).min(4.0)
+    }
+
     /// The distances from the property of this IRI to each other one.
     pub fn distances(&self, graph: &Graph, iri: &str, distance: Distance) -> Result<Vec<(PropertyId, f32)>> {
         let distances = Space::new(self, distance).distances(graph.require(iri).map_err(Error::Invalid)?);

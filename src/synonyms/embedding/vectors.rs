@@ -28,10 +28,7 @@ impl Vectors {
             let mut cells = tsv::cells(line).map(tsv::unquoted);
             let Some(iri) = cells.next() else { return Ok(()) };
             let id = graph.require(tsv::unguarded(&iri))?;
-            let number = |cell: &str| {
-                cell.parse().ok().filter(|x: &f32| x.abs() < 1e15).ok_or(format!("`{cell}` is not a number"))
-            };
-            let vector = cells.map(|cell| number(&cell)).collect::<Result<Vec<_>, _>>()?;
+            let vector = cells.map(|cell| tsv::number(&cell)).collect::<Result<Vec<_>, _>>()?;
             let width = *width.get_or_insert(vector.len().max(1));
             if vector.len() != width {
                 return Err(format!("expected {width} numbers, found {}", vector.len()));

@@ -16,13 +16,13 @@ pub struct Form {
 }
 
 impl Form {
-    /// A cell may be a value if it has a space or begins like a number.
+    /// A cell may be a value if it has a space or a quote, or begins like a number.
     pub fn of(node: &Node) -> Option<Self> {
         let text = node.text.trim();
         let opens_number = text.trim_start_matches(['-', '+', '.']).starts_with(|c: char| c.is_ascii_digit());
         let language = match node.sort {
             Sort::Literal { language } => language,
-            Sort::Cell if opens_number || text.contains(' ') => "",
+            Sort::Cell if opens_number || text.contains([' ', '"']) => "",
             _ => return None,
         };
         let (shape, detail) = match text.parse::<f64>() {

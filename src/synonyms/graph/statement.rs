@@ -15,7 +15,7 @@ use crate::synonyms::tsv;
 #[derive(Clone, Hash)]
 pub enum Statement<'a> {
     Rdf(Quad),
-    Row([&'a str; 3]),
+    Row([Cow<'a, str>; 3]),
 }
 
 /// A subject or an object.
@@ -44,7 +44,7 @@ pub fn fingerprint(value: impl Hash) -> u64 {
     hasher.finish()
 }
 
-impl<'a> Statement<'a> {
+impl Statement<'_> {
     pub fn property(&self) -> Cow<'_, str> {
         match self {
             Self::Rdf(quad) => quad.predicate.as_str().into(),
@@ -74,16 +74,16 @@ impl<'a> Statement<'a> {
 
     /// Whether this is the row of titles that some tables begin with.
     pub fn is_header(&self) -> bool {
-        let is_among =
-            |cell, titles: &[&str]| titles.iter().any(|title| tsv::unquoted(cell).eq_ignore_ascii_case(title));
-        matches!(*self, Self::Row([subject, _, object])
-            if is_among(subject, &["subject", "head", "s"]) && is_among(object, &["object", "tail", "o"]))
+        matches!(self, Self::Row(cells) if titles(cells) == Some([0, 1, 2]))
     }
 
-    pub fn with_property(self, property: &'a str) -> Self {
+    pub fn with_property(self, iri: &str) -> Self {
         match self {
-            Self::Rdf(quad) => Self::Rdf(Quad { predicate: NamedNode::new_unchecked(property), ..quad }),
-            Self::Row([subject, _, object]) => Self::Row([subject, property, object]),
+            Self::Rdf(quad) => Self::Rdf(Quad { predicate: NamedNode::new_unchecked(iri), ..quad }),
+            Self::Row([subject, old, object]) => {
+                let property = if old.starts_with('<') { format!("<{iri}>") } else { iri.into() };
+                Self::Row([subject, property.into(), object])
+            }
         }
     }
 
@@ -96,6 +96,13 @@ impl<'a> Statement<'a> {
             Self::Row([subject, property, object]) => Self::Row([object, property, subject]),
         })
     }
+}
+
+/// Which part of a fact each cell names, if all are titles.
+fn titles(cells: &[Cow<str>; 3]) -> Option<[usize; 3]> {
+    const TITLES: [&[&str]; 3] = [&["subject", "head"], &["predicate", "property", "relation"], &["object", "tail"]];
+    let part = |cell| TITLES.iter().position(|words| words.contains(&&*tsv::unquoted(cell).to_lowercase()));
+    Some([part(&cells[0])?, part(&cells[1])?, part(&cells[2])?])
 }
 
 /// An opened file of RDF or of three-column TSV.
@@ -118,11 +125,16 @@ impl Source {
         if !self.is_table() {
             return self.syntax.read(self.text, &mut |quad| visit(Statement::Rdf(quad)));
         }
+        let mut is_first = true;
         self.text.for_each_line(|line| {
             let mut cells = tsv::cells(line);
             match [(); 4].map(|()| cells.next()) {
                 [Some(subject), Some(property), Some(object), None] if !subject.is_empty() && !property.is_empty() => {
-                    visit(Statement::Row([subject, property, object]));
+let cells = [subject, property, object].map(Cow::from);
+if std::mem::take(&mut is_first) && titles(&cells).is_some_and(|parts| parts != [0, 1, 2]) {
+return Err("put the columns in the order subject, property, object".into());
+}
+visit(Statement::Row(cells));
                 }
                 [None, ..] => {}
                 _ if line.starts_with('#') => {}

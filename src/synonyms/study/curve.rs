@@ -25,9 +25,9 @@ impl Judgements {
     pub fn from_path(path: impl AsRef<Path>) -> Result<Self> {
         let mut verdicts = FxHashMap::default();
         tsv::read_pairs(path.as_ref(), ["synonymous"], |pair, [verdict]| {
-            let verdict = match &*verdict.to_lowercase() {
-                "" | "1" | "true" | "yes" => true,
-                "0" | "false" | "no" => false,
+            let verdict = match (&*verdict.to_lowercase(), tsv::number(verdict)) {
+                ("" | "true" | "yes", _) | (_, Ok(1.0)) => true,
+                ("false" | "no", _) | (_, Ok(0.0)) => false,
                 _ => return Err(format!("expected 1 for synonyms or 0 for others, found `{verdict}`")),
             };
             match verdicts.insert(unordered(pair), verdict) {
