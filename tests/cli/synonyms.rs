@@ -209,7 +209,7 @@ fn every_embedding_learns_the_graph_and_finds_the_pair() {
             &format!("graph.tsv --method {method} --dimensions 16 --epochs 20 --hold-out 100 --threads 1"),
         );
         let found = pairs(&outcome.stdout);
-        assert!(found.len() < 6 && found.contains(&"almaMater school synonym".into()), "{method}: {found:?}");
+        assert!(found.iter().take(3).any(|pair| pair == "almaMater school synonym"), "{method}: {found:?}");
         // Chance is 10 in 2,000.
         let hits: f64 = outcome.stderr.split("hits@10 ").nth(1).unwrap()[..5].parse().unwrap();
         assert!(hits > 0.3, "{method}: {hits}");
