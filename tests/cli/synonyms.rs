@@ -164,6 +164,20 @@ fn labels_decide_between_codes_that_the_facts_cannot_tell_apart() {
 }
 
 #[test]
+fn names_that_differ_only_in_a_number_are_no_evidence() {
+    let mut facts = world();
+    for fact in &mut facts {
+        fact[1] = fact[1].replace("birthPlace", "residence1").replace("deathPlace", "residence2");
+    }
+    let scratch = with_graph(&facts);
+    let row = |flags: &str| {
+        let table = succeed(&scratch, &format!("graph.tsv --top 99{flags}"));
+        table.lines().find(|row| row.starts_with("residence1\tresidence2")).unwrap().to_owned()
+    };
+    assert_eq!(row(""), row(" --no-names"));
+}
+
+#[test]
 fn codes_and_no_names_need_no_model() {
     let scratch = with_graph(&world());
     scratch.write("codes.tsv", "Q1\tP19\tQ2\nQ3\tP20\tQ2\n");

@@ -6,6 +6,7 @@ use crate::Result;
 use crate::model::{DEFAULT_MODEL, Embedder, Embedding, Engine, Model, nearest};
 use crate::ontology::{local_name, normalize};
 use crate::sets::{as_set, shared};
+use crate::synonyms::graph::statement::fingerprint;
 use crate::synonyms::graph::{Graph, Property, PropertyId};
 
 /// Meaning counts for this much, and spelling for the rest.
@@ -15,6 +16,9 @@ const MOST_CHARACTERS: usize = 200;
 struct Name {
     meaning: Embedding,
     trigrams: Vec<[char; 3]>,
+    digits: String,
+    /// The fingerprint of all but the digits.
+    unnumbered: u64,
 }
 
 /// The names of a graph's properties, embedded. A code such as `P19` is no name.
@@ -32,14 +36,26 @@ impl Names {
                 .embed(texts.iter().flatten().map(String::as_str))?,
         }
         .into_iter();
-        let names =
-            texts.iter().map(|text| Some(Name { trigrams: trigrams(text.as_ref()?), meaning: meanings.next()? }));
+        let names = texts.iter().map(|text| {
+            let text = text.as_ref()?;
+            let (digits, rest): (String, String) = text.chars().partition(|c| c.is_numeric());
+            Some(Name {
+                meaning: meanings.next()?,
+                trigrams: trigrams(text),
+                digits,
+                unnumbered: fingerprint(rest.trim()),
+            })
+        });
         Ok(Self(names.collect()))
     }
 
-    /// Up to 1, where both have a name.
+    /// Up to 1, where both have a name. Names such as `line1` and `line2` say nothing: they
+    /// are alike whether the numbers count one thing or tell two apart.
     pub(super) fn similarity(&self, pair: [PropertyId; 2]) -> Option<f32> {
         let [Some(a), Some(b)] = pair.map(|id| &self.0[id as usize]) else { return None };
+        if a.unnumbered == b.unnumbered && a.digits != b.digits {
+            return None;
+        }
         let spelling =
             shared(&a.trigrams, &b.trigrams).count() as f32 / ((a.trigrams.len() * b.trigrams.len()) as f32).sqrt();
         Some(MEANING_SHARE * a.meaning.cosine(&b.meaning) + (1.0 - MEANING_SHARE) * spelling)
