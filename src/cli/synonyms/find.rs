@@ -1,42 +1,35 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail, ensure};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use relata::synonyms::{
     Distance, EmbeddingModel, Graph, Kind, Names, Ranking, Selection, Training, Vectors, draw_histogram,
 };
+use strum::VariantArray;
 
 use crate::cli::options::EngineOptions;
 use crate::cli::output::{Output, write_file};
 use crate::cli::report::title;
 
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-#[value(rename_all = "lower")]
+#[derive(Clone, Copy, PartialEq)]
 enum Method {
     Statistics,
     Itemsets,
-    Rescal,
-    TransE,
-    TransH,
-    TransD,
-    DistMult,
-    ComplEx,
-    HolE,
-    Analogy,
+    Embedding(EmbeddingModel),
 }
 
 impl Method {
-    fn model(self) -> Option<EmbeddingModel> {
-        Some(match self {
-            Self::Statistics | Self::Itemsets => return None,
-            Self::Rescal => EmbeddingModel::Rescal,
-            Self::TransE => EmbeddingModel::TransE,
-            Self::TransH => EmbeddingModel::TransH,
-            Self::TransD => EmbeddingModel::TransD,
-            Self::DistMult => EmbeddingModel::DistMult,
-            Self::ComplEx => EmbeddingModel::ComplEx,
-            Self::HolE => EmbeddingModel::HolE,
-            Self::Analogy => EmbeddingModel::Analogy,
+    fn parser() -> impl TypedValueParser<Value = Self> {
+        let names = ["statistics", "itemsets"].into_iter().chain(EmbeddingModel::VARIANTS.iter().map(<&str>::from));
+        PossibleValuesParser::new(names).try_map(|name| match &*name.to_lowercase() {
+            "statistics" => Ok(Self::Statistics),
+            "itemsets" => Ok(Self::Itemsets),
+            model => model.parse().map(Self::Embedding),
         })
+    }
+
+    fn model(self) -> Option<EmbeddingModel> {
+        if let Self::Embedding(model) = self { Some(model) } else { None }
     }
 }
 
@@ -48,7 +41,7 @@ pub struct Find {
     #[command(flatten)]
     output: Output,
     /// Statistics of the graph, the frequent-itemset baseline, or an embedding to train
-    #[arg(long, value_enum, value_name = "M", ignore_case = true, default_value_t = Method::Statistics)]
+    #[arg(long, value_name = "M", value_parser = Method::parser(), ignore_case = true, default_value = "statistics")]
     method: Method,
     /// Judge by the facts alone, not by the properties' names; this needs no model
     #[arg(long)]
@@ -122,7 +115,7 @@ impl Find {
         let graph = Graph::from_path(path)?;
         let ranking = self.rank(&graph)?;
         if let Some(file) = &self.report {
-            write_file(file, &ranking.to_html(&title(path)))?;
+            write_file(file, &ranking.to_html(title(path)))?;
         }
         if let Some(file) = &self.groups {
             write_file(file, &ranking.groups_to_tsv())?;

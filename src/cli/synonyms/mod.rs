@@ -24,9 +24,9 @@ use super::output::{Output, check_place, is_same_file};
 )]
 pub struct Synonyms {
     #[command(subcommand)]
-    command: Option<Command>,
+    command: Option<Box<Command>>,
     #[command(flatten)]
-    find: find::Find,
+    find: Box<find::Find>,
 }
 
 #[derive(clap::Subcommand)]
@@ -38,7 +38,7 @@ enum Command {
 
 impl Synonyms {
     pub fn run(self) -> anyhow::Result<()> {
-        match self.command {
+        match self.command.map(|command| *command) {
             None => self.find.run(),
             Some(Command::Consolidate(command)) => command.run(),
             Some(Command::Inject(command)) => command.run(),

@@ -29,6 +29,7 @@ pub fn sum_of<const N: usize>(vectors: [&[f32]; N], term: impl Fn([f32; N]) -> f
     let blocks = vectors.map(|vector| &vector.as_chunks::<LANES>().0[..length / LANES]);
     // One sum for each lane, since the compiler may not reorder a single one.
     let mut sums = [0.0; LANES];
+    #[expect(clippy::needless_range_loop, reason = "it runs along each of the vectors, not over them")]
     for block in 0..length / LANES {
         for (lane, sum) in sums.iter_mut().enumerate() {
             *sum += term(std::array::from_fn(|vector| blocks[vector][block][lane]));

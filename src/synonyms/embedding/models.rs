@@ -4,7 +4,8 @@ use super::arithmetic::{add_scaled, dot, sum_of, vectorized};
 use super::holographic::HolE;
 
 /// A knowledge graph embedding.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::VariantArray)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::VariantArray, strum::EnumString, strum::IntoStaticStr)]
+#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
 pub enum EmbeddingModel {
     /// Nickel et al. 2011: a matrix for each property.
     Rescal,
