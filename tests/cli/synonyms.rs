@@ -164,6 +164,14 @@ fn labels_decide_between_codes_that_the_facts_cannot_tell_apart() {
 }
 
 #[test]
+fn classes_tell_the_kinds_of_objects_apart() {
+    let facts = (0..300).map(|n| format!(":thing{n} :P{} :other{n} . :other{n} a :Class{} .\n", n % 3, n % 3 % 2));
+    let scratch = Scratch::new();
+    scratch.turtle("graph.ttl", &String::from_iter(facts));
+    assert_eq!(pairs(&succeed(&scratch, "graph.ttl --no-names --top 1")), ["P0 P2 synonym"]);
+}
+
+#[test]
 fn names_that_differ_only_in_a_number_are_no_evidence() {
     let mut facts = world();
     for fact in &mut facts {

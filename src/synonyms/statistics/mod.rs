@@ -19,7 +19,7 @@ use crate::sets::as_set;
 
 /// Up to this many properties, every pair is scored. Beyond, each meets only its neighbours.
 const MOST_FOR_ALL_PAIRS: usize = 2_500;
-/// By each of four measures: kinds, objects, facts and names.
+/// By each of five measures: kinds of object, kinds of both ends, objects, facts and names.
 const NEIGHBOURS: usize = 30;
 /// With this many facts, a property's likeness to another counts half.
 const HALF_TRUSTED: f64 = 3.0;
