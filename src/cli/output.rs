@@ -28,12 +28,13 @@ impl Output {
         self.path().map_or(Ok(()), |path| check_place(path, inputs))
     }
 
-    /// A result may replace the alignment that it was made from, unless that would lose rejections.
+    /// A result may replace the Alignment XML that it was made from, but no review and no SSSOM table.
     pub fn check_replacing(&self, path: &Path, alignment: &Alignment) -> anyhow::Result<()> {
         let has_rejections = alignment.stated().count() < alignment.correspondences().len();
+        let would_lose = has_rejections || Format::of_path(path) != Format::Xml;
         ensure!(
-            !(has_rejections && self.path().is_some_and(|result| is_same_file(result, path))),
-            "{} holds rejections, which a result does not; choose another file for the result",
+            !(would_lose && self.path().is_some_and(|result| is_same_file(result, path))),
+            "{} is an input, and a result has none of its rejections or notes; choose another file for the result",
             path.display()
         );
         Ok(())

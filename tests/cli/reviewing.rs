@@ -56,12 +56,32 @@ fn a_rejected_pair_is_in_no_result_but_stays_on_the_page() {
 }
 
 #[test]
+fn a_rejected_pair_of_properties_stays_out_too() {
+    let scratch = Scratch::new();
+    scratch.turtle(
+        "a.ttl",
+        ":Paper a owl:Class . :Person a owl:Class .
+         :hasAuthor a owl:ObjectProperty ; rdfs:domain :Paper ; rdfs:range :Person .",
+    );
+    let author = "http://example.org/hasAuthor";
+    scratch.write(
+        "review.tsv",
+        format!("subject_id\tpredicate_id\tpredicate_modifier\tobject_id\n{author}\t=\tNot\t{author}"),
+    );
+    let found = |flags: &[&str]| statements(&scratch.alignment(&[&["match", "a.ttl", "a.ttl"], flags].concat()));
+    assert!(found(&[]).contains("hasAuthor = hasAuthor"));
+    assert_eq!(Vec::from_iter(found(&["--input-alignment", "review.tsv"])), ["Paper = Paper", "Person = Person"]);
+}
+
+#[test]
 fn neither_a_result_nor_a_page_overwrites_what_it_should_not() {
     let (scratch, [source, target, _]) = (Scratch::new(), case("transport"));
     scratch.write("review.tsv", REVIEW);
+    scratch.write("accepted.tsv", REVIEW.replace("Not", ""));
     let url = relata::oaei::file_url(&scratch.path("review.tsv")).unwrap();
     for (flags, message) in [
-        (&["--input-alignment", "review.tsv", "-o", "./review.tsv"][..], "holds rejections"),
+        (&["--input-alignment", "review.tsv", "-o", "./review.tsv"][..], "none of its rejections"),
+        (&["--input-alignment", "accepted.tsv", "-o", "accepted.tsv"], "is an input"),
         (&["--input-alignment", &url, "--report", "review.tsv"], "is an input"),
         (&["--reference", "review.tsv", "--report", "page.html", "-o", "review.tsv"], "is an input"),
         (&["-o", "both", "--report", "./both"], "both the result and the report"),
