@@ -13,6 +13,7 @@ def test_a_match_is_valid_sssom(tmp_path: Path) -> None:
     rows = valid_mappings(tmp_path / "found.sssom.tsv")
     cars = next(row for row in rows if row["subject_id"].endswith("#Automobile"))
     assert (cars["predicate_id"], cars["object_type"]) == ("skos:exactMatch", "skos concept")
+    assert cars["mapping_justification"] != "semapv:UnspecifiedMatching"
     assert len(rows) == relata("match", *TRANSPORT[:2]).count("<Cell>")
 
 

@@ -116,6 +116,12 @@ def test_a_review_by_keyboard_is_valid_sssom_and_binds_the_next_match(
     assert len(valid_mappings(save(page, tmp_path / "second.tsv"))) == 3
 
 
+def test_a_found_pair_shows_its_evidence(page: Page, tmp_path: Path) -> None:
+    relata("match", *TRANSPORT[:2], "--report", tmp_path / "page.html")
+    page.goto((tmp_path / "page.html").as_uri())
+    expect(page.locator("#details .evidence li").first).to_contain_text("+")
+
+
 def test_unsaved_work_survives_a_closed_tab_and_a_second_one(page: Page, transport: str) -> None:
     other = page.context.new_page()
     for tab in (other, page):
@@ -175,6 +181,28 @@ def test_labels_and_iris_stay_text(page: Page, tmp_path: Path) -> None:
     [row] = valid_mappings(save(page, tmp_path / "review.tsv"))
     assert (row["subject_label"], row["object_id"]) == (f"'{label}", stranger)
     assert json.loads(relata("evaluate", tmp_path / "review.tsv", found, "--json"))["exact"]["f1"] == 1
+
+
+def test_accepted_synonyms_are_saved_and_consolidated(page: Page, tmp_path: Path) -> None:
+    facts = [(f"person{n}", "=born" if n % 2 else "birthPlace", f"city{n % 5}") for n in range(200)]
+    facts += [(f"person{n}", "speaks", f"language{n % 3}") for n in range(200)]
+    facts += [(f"language{n % 3}", "spokenBy", f"person{n}") for n in range(200)]
+    graph, path = tmp_path / "graph.tsv", tmp_path / "synonyms.html"
+    graph.write_text("".join("\t".join(fact) + "\n" for fact in facts))
+    relata("synonyms", graph, "--no-names", "--top", "3", "--report", path)
+    page.goto(path.as_uri())
+    expect(page.get_by_role("tab")).to_have_text(["Pairs"])
+    page.locator(".chip", has_text="inverse").click()
+    expect(page.locator("#details .evidence")).to_contain_text("reversed facts200")
+    expect(page.locator("#details .facts").first).to_contain_text("→ language")
+    press(page, "r")
+    page.click("#clear")
+    page.fill("#search", "born birth")
+    press(page, "Enter 2")
+    header, row = (line.split("\t") for line in save(page, tmp_path / "accepted.tsv").read_text().splitlines())
+    assert header == ["first", "second", "score", "kind"] and row[:2] + row[3:] == ["'=born", "birthPlace", "duplicate"]
+    merged = relata("synonyms", "consolidate", graph, tmp_path / "accepted.tsv")
+    assert len({line.split("\t")[1] for line in merged.splitlines()}) == 3
 
 
 def test_an_empty_alignment_has_a_page(page: Page, tmp_path: Path) -> None:

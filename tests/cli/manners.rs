@@ -14,7 +14,7 @@ fn every_command_has_examples_in_its_help_and_is_completed() {
     assert!(commands.contains(&"match") && help.contains("Examples:"));
     let scripts = ["bash", "zsh", "fish", "powershell"].map(|shell| scratch.succeed(&["completions", shell]).stdout);
     assert!(scripts.iter().all(|script| script.contains("input-alignment")));
-    for command in commands.into_iter().filter(|command| *command != "synonyms") {
+    for command in commands {
         let help = scratch.succeed(&[command, "--help"]).stdout;
         assert!(help.split_once("Example").is_some_and(|(_, examples)| examples.contains(command)), "{help}");
         assert!(scripts.iter().all(|script| script.contains(command)));
