@@ -44,7 +44,7 @@ function badge(relation) {
 /** @param {number} side @param {Entity} entity @returns {HTMLElement} its name, and what tells namesakes apart */
 function named(side, entity) {
   const parent = parentOf(side, entity);
-  const context = isAlignment ? (parent ? parent.name : "") : entity.iri;
+  const context = parent ? parent.name : isAlignment || entity.iri === entity.name ? "" : entity.iri;
   const made = element("span", "named", element("bdi", "", entity.name), element("small", "", context));
   made.title = entity.iri;
   return made;
