@@ -10,6 +10,7 @@ from pathlib import Path
 from statistics import mean
 
 from common import cases, ontologies, relata, score
+import whole_system
 from relation_typing import PUBLISHED, confusion, filtering, micro_f1, ours
 
 # A little under the figures in docs/results.md, since vector instructions differ between CPUs.
@@ -17,12 +18,17 @@ FLOORS = {
     "G1-G7 exact F1": 0.47,
     "G1-G7 closure F1": 0.655,
     "Anatomy F1": 0.89,
+    "Conference F1": 0.68,
+    "Conference F1, all cells": 0.67,
+    "MultiFarm F1": 0.45,
+    "G1-G7, least lead over LogMap": -0.02,
     "typing": 0.885,
     "typing, isolated": 0.86,
     "typing, least lead over STROMA": 0.0,
     "random pairs dropped": 0.945,
     "true pairs kept": 0.9,
 }
+LOGMAP = [0.596, 0.595, 0.126, 0.056, 0.232, 0.066, 0.227]
 
 
 def matched(case: Path, scorer: Path, work: Path) -> dict[str, float]:
@@ -43,10 +49,15 @@ def main(data: Path, scorer: Path, work: Path) -> None:
     stroma = cases(data / "stroma")
     matches = [matched(case, scorer, work) for case in stroma]
     typing, isolated = (micro_f1([confusion(how, case) for case in stroma]) for how in (ours(), ours("--isolated")))
+    conference, multifarm = (whole_system.ours(data / "oaei" / track) for track in ("conference", "multifarm"))
     figures = [
         mean(scores["exact"] for scores in matches),
         mean(scores["closure"] for scores in matches),
         matched(cases(data / "oaei/anatomy")[0], scorer, work)["equivalence"],
+        whole_system.equal_cells(conference)[2],
+        whole_system.all_cells(conference)[2],
+        whole_system.equal_cells(multifarm)[2],
+        min(scores["exact"] - theirs for scores, theirs in zip(matches, LOGMAP, strict=True)),
         mean(typing),
         mean(isolated),
         min(own - theirs for own, theirs in zip(typing, PUBLISHED["STROMA (published)"], strict=True)),

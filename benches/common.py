@@ -5,6 +5,7 @@ import json
 import os
 import re
 import subprocess
+import sys
 import time
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -23,7 +24,6 @@ Cells = dict[Pair, str]
 def parser(description: str | None) -> argparse.ArgumentParser:
     arguments = argparse.ArgumentParser(description=description)
     arguments.add_argument("data", type=Path, help="the data folder; see docs/evaluation.md")
-    arguments.add_argument("--logmap", type=Path, help="LogMap's jar, with its libraries beside it")
     return arguments
 
 
@@ -92,6 +92,28 @@ def logmap(jar: Path, case: Path, work: Path) -> tuple[Path, tuple[float, float]
     return alignment, cost
 
 
+def labelled_pairs(data: Path, count: int, work: Path) -> tuple[Path, Path]:
+    """Files of distinct pairs of product and disease names: without and with their relations."""
+    corpus, training = work / f"corpus-{count}", data / "training"
+    sources = [f"paths={training}/shopify/categories.en.txt.gz", f"obo={training}/disease-ontology/doid-2016-03-04.obo.gz"]
+    relata("corpus", *sources, "--pairs", 2 * count, "-o", corpus)
+    rows = [line.split("\t") for line in (corpus / "training.tsv").read_text("utf-8").splitlines()]
+    # relata would answer a pair and its mirror with one pass.
+    distinct = list({frozenset(row[:2]): row for row in rows}.values())[:count]
+    assert len(distinct) == count
+    for name, columns in (("pairs.tsv", 2), ("labelled.tsv", 3)):
+        (corpus / name).write_text("".join("\t".join(row[:columns]) + "\n" for row in distinct), "utf-8")
+    return corpus / "pairs.tsv", corpus / "labelled.tsv"
+
+
+def peer(*arguments: object) -> tuple[float, float]:
+    """The seconds that a job of peers.py takes: as a whole process, and without its start-up."""
+    started = time.perf_counter()
+    command = [str(part) for part in (sys.executable, PROJECT / "benches/peers.py", *arguments)]
+    printed = subprocess.run(command, capture_output=True, text=True, check=True).stdout
+    return time.perf_counter() - started, float(printed.split()[-1])
+
+
 def figure(value: float) -> str:
     return f"{value:.3f}".removeprefix("0")
 
@@ -115,4 +137,5 @@ def print_calibration(answers: Sequence[tuple[float, bool]]) -> None:
     print_header("Confidence", ["answers", "mean confidence", "share right"])
     for low, high in ((0, 0.5), (0.5, 0.7), (0.7, 0.9), (0.9, 1)):
         band = [answer for answer in answers if low < answer[0] <= high]
-        print_row(f"{low} to {high}", [len(band), *(figure(sum(part) / len(band)) for part in zip(*band, strict=True))])
+        if band:
+            print_row(f"{low} to {high}", [len(band), *(figure(sum(part) / len(band)) for part in zip(*band, strict=True))])

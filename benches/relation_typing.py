@@ -1,9 +1,9 @@
-"""Rebuilds the tables of relation typing in docs/results.md."""
+"""The tables of relation typing."""
 
 import random
 import re
 import tempfile
-import time
+from argparse import Namespace
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from pathlib import Path
@@ -15,7 +15,6 @@ from common import (
     figure,
     logmap,
     ontologies,
-    parser,
     print_calibration,
     print_header,
     print_row,
@@ -108,37 +107,42 @@ def paper_recipe(data: Path, wordnet: Path, model: Path) -> Path:
     return model
 
 
-def typing_table(stroma: list[Path], columns: list[str], paper_model: Path) -> None:
-    paper = ("--isolated", "--model", paper_model)
-    rows = {
-        "relata": ours(),
-        "relata, `test-case`": ours("--fine-tune=test-case"),
-        "relata, `test-case+`": ours("--fine-tune=test-case+"),
-        "relata, isolated": ours("--isolated"),
-        "relata, isolated, `test-case+`": ours("--isolated", "--fine-tune=test-case+"),
-        "paper's recipe on our base, isolated": ours(*paper),
-        "paper's recipe, isolated, `test-case+`": ours(*paper, "--fine-tune=test-case+"),
-        "shape alone": shape_alone,
-        "commonest relation": commonest,
-    }
-    print_header("Micro F1", [*columns, "macro F1", "slowest case"])
+def columns(stroma: list[Path]) -> list[str]:
+    return [*(case.name[:2].upper() for case in stroma), "mean"]
+
+
+def print_typings(stroma: list[Path], rows: dict[str, Typing]) -> dict[str, Confusion]:
+    print_header("Micro F1", [*columns(stroma), "macro F1"])
     pooled = {}
     for title, typing in rows.items():
-        matrices, seconds = [], []
-        for case in stroma:
-            started = time.perf_counter()
-            matrices.append(confusion(typing, case))
-            seconds.append(time.perf_counter() - started)
+        matrices = [confusion(typing, case) for case in stroma]
         pooled[title] = sum(matrices, Confusion())
         macro = sum(f1(pooled[title], relation) for relation in RELATIONS) / len(RELATIONS)
-        print_row(title, [*with_mean(micro_f1(matrices)), figure(macro), f"{max(seconds):.0f} s"])
+        print_row(title, [*with_mean(micro_f1(matrices)), figure(macro)])
+    return pooled
+
+
+def typing(options: Namespace) -> None:
+    rows = {"relata": ours(), "relata, isolated": ours("--isolated"), "shape alone": shape_alone, "commonest relation": commonest}
+    pooled = print_typings(cases(options.data / "stroma"), rows)
     for title, published in PUBLISHED.items():
-        print_row(title, [*with_mean(published), "", ""])
+        print_row(title, [*with_mean(published), ""])
     print_confusion("reference \\ relata", pooled["relata"], RELATIONS)
 
 
-def other_domains(data: Path) -> None:
-    typed = [case for case in cases(data / "tuning") if set(reference(case).values()) != {"="}]
+def fine_tuning(options: Namespace) -> None:
+    rows = {f"relata, `{mode}`": ours("--fine-tune", mode) for mode in ("test-case", "test-case+")}
+    print_typings(cases(options.data / "stroma"), rows)
+
+
+def papers_recipe(options: Namespace) -> None:
+    paper = ("--isolated", "--model", paper_recipe(options.data, options.wordnet, options.paper_model))
+    rows = {"the paper's recipe, isolated": ours(*paper), "with `test-case+`": ours(*paper, "--fine-tune=test-case+")}
+    print_typings(cases(options.data / "stroma"), rows)
+
+
+def typing_other_domains(options: Namespace) -> None:
+    typed = [case for case in cases(options.data / "tuning") if set(reference(case).values()) != {"="}]
     print_header("Micro F1", [*(case.name.removeprefix("oaei2011-") for case in typed), "mean"])
     for title, typing in {"relata": ours(), "relata, isolated": ours("--isolated"), "shape alone": shape_alone}.items():
         matrices = [confusion(typing, case) for case in typed]
@@ -187,15 +191,23 @@ def filtering(stroma: list[Path]) -> tuple[list[float], list[float]]:
     return dropped, kept
 
 
-def pipeline(stroma: list[Path], jar: Path) -> list[float]:
+def dropping(options: Namespace) -> None:
+    stroma = cases(options.data / "stroma")
+    print_header("", columns(stroma))
+    for title, shares in zip(("random pairs dropped or `Related`", "true pairs kept"), filtering(stroma), strict=True):
+        print_row(title, with_mean(shares))
+
+
+def after_logmap(options: Namespace) -> None:
     """The paper's Table 6: LogMap's pairs, retyped and scored by closure."""
-    scores = []
+    stroma, scores = cases(options.data / "stroma"), []
     for case in stroma:
-        with tempfile.TemporaryDirectory() as folder:
-            found, _ = logmap(jar, case, Path(folder))
-            relata("refine", *ontologies(case), found, "-o", found)
-            scores.append(score(found, case)["closure"]["f1"])
-    return scores
+        found, _ = logmap(options.logmap, case, options.work)
+        relata("refine", *ontologies(case), found, "-o", options.work / "refined.rdf")
+        scores.append(score(options.work / "refined.rdf", case)["closure"]["f1"])
+    print_header("Closure F1", columns(stroma))
+    print_row("LogMap, then `relata refine`", with_mean(scores))
+    print_row("LogMap, then TaSeR (published)", with_mean(PUBLISHED_CLOSURE))
 
 
 def wordnet_statements(wordnet: Path, *flags: str) -> list[list[str]]:
@@ -204,8 +216,9 @@ def wordnet_statements(wordnet: Path, *flags: str) -> list[list[str]]:
         return [line.split("\t") for line in Path(folder, "training.tsv").read_text("utf-8").splitlines()]
 
 
-def held_out_wordnet(wordnet: Path) -> None:
+def held_out_wordnet(options: Namespace) -> None:
     """The typer alone, on pairs with a word that only the branches held out of its training have."""
+    wordnet = options.wordnet
     trained = {word for example in wordnet_statements(wordnet) for word in example[:2]}
     unseen = [
         [a, b, label] for a, b, label in wordnet_statements(wordnet, "--held-out=0") if a != b and {a, b} - trained
@@ -225,25 +238,4 @@ def held_out_wordnet(wordnet: Path) -> None:
     print(f"\nint8 and f32 give the same label for {agreement:.1%} of these {len(fast)} pairs.")
 
 
-def main() -> None:
-    arguments = parser(__doc__)
-    arguments.add_argument("--wordnet", type=Path, default=Path("/usr/share/wordnet"))
-    arguments.add_argument("--paper-model", type=Path, default=Path("target/paper-model"), help="trained if absent")
-    options = arguments.parse_args()
-    stroma = cases(options.data / "stroma")
-    columns = [*(case.name[:2].upper() for case in stroma), "mean"]
-
-    typing_table(stroma, columns, paper_recipe(options.data, options.wordnet, options.paper_model))
-    other_domains(options.data)
-    print_header("", columns)
-    for title, shares in zip(("random pairs dropped or `Related`", "true pairs kept"), filtering(stroma), strict=True):
-        print_row(title, with_mean(shares))
-    if options.logmap:
-        print_header("Closure F1", columns)
-        print_row("LogMap, then `relata refine`", with_mean(pipeline(stroma, options.logmap)))
-        print_row("LogMap, then TaSeR (published)", with_mean(PUBLISHED_CLOSURE))
-    held_out_wordnet(options.wordnet)
-
-
-if __name__ == "__main__":
-    main()
+TABLES = [typing, fine_tuning, papers_recipe, typing_other_domains, dropping, after_logmap, held_out_wordnet]

@@ -8,6 +8,7 @@ use oxrdfio::{RdfFormat, RdfSerializer};
 use super::predicate::SYMBOLS;
 use super::vocabulary::{MELT, expand, namespace};
 use super::{Alignment, Correspondence, Relation};
+use crate::files::escapes::escaped_iri;
 use crate::ontology::{EntityKind, Ontology};
 
 type Statement = [String; 3];
@@ -36,7 +37,7 @@ pub fn write(alignment: &Alignment, ontologies: [&Ontology; 2]) -> std::io::Resu
     }
     let mut writer = serializer.for_writer(Vec::new());
     for statement in statements {
-        let iris = statement.map(|iri| escape(&iri));
+        let iris = statement.map(|iri| escaped_iri(iri.to_string()));
         let [subject, predicate, object] = iris.each_ref().map(|iri| NamedNodeRef::new_unchecked(iri));
         writer.serialize_triple(TripleRef::new(subject, predicate, object))?;
     }
@@ -61,13 +62,4 @@ fn axiom(cell: &Correspondence, [source, target]: [&Ontology; 2]) -> Option<[Sta
     };
     let declaration = |iri: &String| [iri.clone(), expand("rdf:type").into(), expand(kind).into()];
     Some([declaration(subject), declaration(object), [subject.clone(), expand(predicate).into(), object.clone()]])
-}
-
-/// Real ontologies have IRIs with spaces and the like. Percent escapes would name another entity.
-fn escape(iri: &str) -> String {
-    let escaped = |c: char| match c {
-        '\0'..=' ' | '<' | '>' | '"' | '{' | '}' | '|' | '^' | '`' | '\\' => format!("\\u{:04X}", u32::from(c)),
-        _ => c.into(),
-    };
-    iri.chars().map(escaped).collect()
 }

@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use relata::alignment::label_symbol;
-use relata::model::Typer;
+use relata::model::{Typer, is_english};
 use relata::ontology::normalize;
 
 use super::options::ModelOptions;
@@ -42,7 +42,10 @@ impl Classify {
         };
         let names: Vec<_> =
             pairs.iter().flatten().map(|(first, second)| (normalize(first), normalize(second))).collect();
-        let mut answers = Typer::new(&self.model.load()?, &self.model.engine.start()?)?.classify(&names)?.into_iter();
+        let model = self.model.load_for(|| {
+            is_english(names.iter().map(|pair| &*pair.0)) && is_english(names.iter().map(|pair| &*pair.1))
+        })?;
+        let mut answers = Typer::new(&model, &self.model.engine.start()?)?.classify(&names)?.into_iter();
         let lines = pairs.iter().map(|pair| {
             let Some(((first, second), answer)) = pair.as_ref().and_then(|pair| Some((pair, answers.next()?))) else {
                 return "\n".into();

@@ -46,8 +46,8 @@ pub struct Evaluate {
 impl Evaluate {
     pub fn run(self) -> anyhow::Result<()> {
         let inputs = [Some(&self.subject), self.reference.as_ref(), self.source.as_ref(), self.target.as_ref()];
-        self.output.check(inputs.into_iter().flatten())?;
-        self.report.check(&self.output, inputs.into_iter().flatten())?;
+        self.output.check(inputs.into_iter().flatten().chain(self.matcher.files()))?;
+        self.report.check(&self.output, inputs.into_iter().flatten().chain(self.matcher.files()))?;
         let (json, text) = match &self.reference {
             Some(reference) => self.score_one(reference)?,
             None if self.subject.is_file() => {
@@ -72,7 +72,7 @@ impl Evaluate {
             || paths.map(|(source, target)| Hierarchies::from_paths(source, target)).transpose(),
             || files.map(|(source, target)| Ontology::from_paths(source, target)).transpose(),
         );
-        let closure = hierarchies?.map(|hierarchies| hierarchies.score(&system, &reference));
+        let closure = hierarchies?.map(|hierarchies| hierarchies.score(&system, &reference)).transpose()?;
         let scores = Scores { closure, ..Scores::new(&system, &reference) };
         let ontologies = ontologies?;
         if let Some(ontologies) = &ontologies {

@@ -40,8 +40,9 @@ pub struct Match {
 impl Match {
     pub fn run(self) -> anyhow::Result<()> {
         let inputs = [&self.source, &self.target];
-        self.output.check(inputs)?;
-        let reference = self.review.prepare(&self.output, inputs.into_iter().chain(&self.input_alignment))?;
+        let read = inputs.into_iter().chain(self.matcher.files());
+        self.output.check(read.clone())?;
+        let reference = self.review.prepare(&self.output, read.chain(&self.input_alignment))?;
         let trusted = self.input_alignment.as_ref().map(Alignment::from_path).transpose()?.unwrap_or_default();
         if let Some(path) = &self.input_alignment {
             self.output.check_replacing(path, &trusted)?;

@@ -1,12 +1,19 @@
 use std::path::PathBuf;
 
+use clap::ValueEnum;
+use relata::alignment::Ground;
 use relata::evaluation::Case;
 use relata::matching::Matcher;
-use relata::model::{self, BASE_MODEL, DEFAULT_MODEL};
-use relata::training::fit_combiner;
+use relata::model::{self, BASE_MODEL, DEFAULT_MODEL, ENGLISH_MODEL, MULTILINGUAL_BASE, MULTILINGUAL_MODEL};
+use relata::training::fit_with_ablations;
 
-use super::options::ModelOptions;
+use super::options::{MatcherOptions, ModelOptions};
 use super::output::{Output, print};
+use super::table::{row, table};
+
+/// The kinds of evidence that the combiner weighs.
+const WEIGHED: [Ground; 6] =
+    [Ground::Names, Ground::Meaning, Ground::Wordnet, Ground::Typer, Ground::Structure, Ground::OtherPairs];
 
 /// Fetch, list and export models, and fit combiners
 #[derive(clap::Subcommand)]
@@ -17,7 +24,7 @@ pub enum Model {
         #[arg(default_value = DEFAULT_MODEL, value_name = "NAME|DIR")]
         model: String,
     },
-    /// List the built-in model and those in the Hugging Face cache
+    /// List the built-in models and those in the Hugging Face cache
     List,
     /// Write a whole model that Python's transformers loads
     Export {
@@ -41,9 +48,19 @@ pub enum Model {
         output: Output,
         #[command(flatten)]
         model: ModelOptions,
+        /// Also write to this folder, for each kind of evidence, a combiner that searches without it
+        #[arg(long, value_name = "DIR")]
+        ablations: Option<PathBuf>,
         /// Seeds the alignments that are drawn from the references
         #[arg(long, default_value_t = 1)]
         seed: u64,
+    },
+    /// Count how many of each reference's pairs of classes the search holds, before and after the screen
+    Recall {
+        /// A track, or one case
+        track: PathBuf,
+        #[command(flatten)]
+        matcher: MatcherOptions,
     },
 }
 
@@ -52,24 +69,59 @@ impl Model {
         match self {
             Self::Fetch { model } => {
                 // Retrieval uses the base model whichever the typer is.
-                for name in [&model, BASE_MODEL] {
+                for name in
+                    [&model, BASE_MODEL].into_iter().chain((model == DEFAULT_MODEL).then_some(MULTILINGUAL_BASE))
+                {
                     model::Model::load(name)?;
                 }
                 log::info!("{model} is ready");
                 Ok(())
             }
-            Self::Fit { track, partial, output, model, seed } => {
+            Self::Fit { track, partial, output, model, ablations, seed } => {
                 output.check([])?;
                 let partial: Vec<_> = partial.iter().map(|track| Case::all_in(track)).collect::<Result<_, _>>()?;
                 let matcher = Matcher::new(&model.load()?, &model.engine.start()?)?;
-                output.write(&fit_combiner(matcher, &Case::all_in(&track)?, &partial.concat(), seed)?.to_json()?)
+                let grounds = if ablations.is_some() { &WEIGHED[..] } else { &[] };
+                ablations.iter().try_for_each(std::fs::create_dir_all)?;
+                let (combiner, ablated) =
+                    fit_with_ablations(matcher, &Case::all_in(&track)?, &partial.concat(), grounds, seed)?;
+                for (folder, (ground, combiner)) in ablations.iter().cycle().zip(ablated) {
+                    let name = ground.to_possible_value().unwrap_or_else(|| "".into());
+                    relata::files::write_atomically(
+                        &folder.join(format!("{}.json", name.get_name())),
+                        combiner.to_json()?.as_bytes(),
+                    )?;
+                }
+                output.write(&combiner.to_json()?)
+            }
+            Self::Recall { track, matcher } => {
+                let (matchers, mut rows) =
+                    (matcher.load()?, vec![row("case", ["reference", "candidates", "found", "screened", "kept"])]);
+                for case in Case::all_in(&track)? {
+                    let ([source, target], reference) = (&case.ontologies()?, case.reference()?);
+                    let recall =
+                        matchers.with([source, target], |matcher| matcher.recall(source, target, &reference))?;
+                    rows.push(row(
+                        case.name(),
+                        [&[recall.expected][..], &recall.candidates, &recall.screened].concat(),
+                    ));
+                }
+                print(&table(&rows))
             }
             Self::ExtractWordnet { dictionary, output } => {
                 Ok(relata::files::write_atomically(&output, &relata::wordnet::extract(&dictionary)?)?)
             }
             Self::List => {
                 let cached = model::cached_repositories()?.into_iter().map(|name| format!("{name}\tcached\n"));
-                print(&format!("{DEFAULT_MODEL}\tbuilt in, on {BASE_MODEL}\n{}", String::from_iter(cached)))
+                let built_in =
+                    [(DEFAULT_MODEL, BASE_MODEL), (ENGLISH_MODEL, BASE_MODEL), (MULTILINGUAL_MODEL, MULTILINGUAL_BASE)];
+                print(
+                    &built_in
+                        .map(|(name, base)| format!("{name}\tbuilt in, on {base}\n"))
+                        .into_iter()
+                        .chain(cached)
+                        .collect::<String>(),
+                )
             }
             Self::Export { model, output } => Ok(model::Model::load(&model)?.export(&output)?),
         }

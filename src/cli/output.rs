@@ -9,8 +9,6 @@ use relata::alignment::{Alignment, Format};
 use relata::files;
 use relata::ontology::Ontology;
 
-use super::interrupt;
-
 #[derive(clap::Args)]
 pub struct Output {
     /// Write the result here instead of to standard output
@@ -78,9 +76,7 @@ pub fn is_same_file(first: &Path, second: &Path) -> bool {
 }
 
 pub fn write_file(path: &Path, text: &str) -> anyhow::Result<()> {
-    let write = || files::write_atomically(path, text.as_bytes());
-    // A pipe may block for ever, and gets no temporary file.
-    Ok(if path.exists() && !path.is_file() { write() } else { interrupt::deferred(write) }?)
+    Ok(files::write_atomically(path, text.as_bytes())?)
 }
 
 pub fn print(text: &str) -> anyhow::Result<()> {

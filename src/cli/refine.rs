@@ -42,8 +42,9 @@ pub struct Refine {
 impl Refine {
     pub fn run(self) -> anyhow::Result<()> {
         let inputs = [&self.source, &self.target];
-        self.output.check(inputs)?;
-        let reference = self.review.prepare(&self.output, inputs.into_iter().chain([&self.alignment]))?;
+        let read = inputs.into_iter().chain(self.matcher.files());
+        self.output.check(read.clone())?;
+        let reference = self.review.prepare(&self.output, read.chain([&self.alignment]))?;
         let given = Alignment::from_path(&self.alignment)?;
         self.output.check_replacing(&self.alignment, &given)?;
         let (kept, open): (Vec<_>, Vec<_>) =

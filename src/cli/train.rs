@@ -30,6 +30,9 @@ pub struct Train {
     /// The adapter's rank
     #[arg(long, default_value_t = 32, value_parser = clap::value_parser!(u16).range(1..=1024))]
     rank: u16,
+    /// Add early exits, which answer easy pairs after fewer layers
+    #[arg(long)]
+    exits: bool,
     /// What to minimise [default: that of the corpus's preset]
     #[arg(long, value_enum)]
     loss: Option<Loss>,
@@ -75,7 +78,13 @@ impl Train {
         let job = Job {
             base: &Model::load(&self.base)?,
             corpus: &corpus,
-            setup: Setup { method, loss: self.loss.unwrap_or(corpus.preset.loss()), engine, seed: self.seed },
+            setup: Setup {
+                method,
+                loss: self.loss.unwrap_or(corpus.preset.loss()),
+                exits: self.exits,
+                engine,
+                seed: self.seed,
+            },
             plan: self.tune.map_or(Plan::Fixed(fixed), |members| Plan::Tuned { members }),
             checkpoint_every: Duration::from_secs(self.checkpoint_every),
         };

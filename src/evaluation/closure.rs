@@ -8,8 +8,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::score::{Score, Scores};
 use crate::alignment::{Alignment, Relation};
-use crate::ontology::syntax;
-use crate::{Result, files};
+use crate::files::Text;
+use crate::ontology::syntax::Syntax;
+use crate::{Error, Result};
 
 const EQUIVALENT_CLASS: &str = "http://www.w3.org/2002/07/owl#equivalentClass";
 
@@ -42,6 +43,9 @@ impl Extend<Quad> for Mentions {
     }
 }
 
+/// The closure of a chain has the square of its length in pairs.
+const MOST_PAIRS: usize = 50_000_000;
+
 type Node = u32;
 type Cell<'a> = (Node, Node, &'a str);
 
@@ -59,7 +63,8 @@ impl Hierarchies {
     pub fn from_paths(source: &Path, target: &Path) -> Result<Self> {
         let mut graph = Self::default();
         for (side, path) in [source, target].into_iter().enumerate() {
-            let mentions: Mentions = syntax::parse(&files::read_text(path)?, path)?;
+            let (text, mut mentions) = (Text::open(path)?, Mentions::default());
+            Syntax::of(&text).read(text, &mut |quad| mentions.extend([quad]))?;
             // A blank node's label holds within its own file only.
             let mut node =
                 |name: String| graph.node(&if name.starts_with("_:") { format!("{side}{name}") } else { name });
@@ -80,7 +85,7 @@ impl Hierarchies {
     }
 
     /// The cells of an alignment and all that follow from them. An equivalence yields `=`, `<` and `>`.
-    fn close<'a>(&mut self, alignment: &'a Alignment) -> FxHashSet<Cell<'a>> {
+    fn close<'a>(&mut self, alignment: &'a Alignment) -> Result<FxHashSet<Cell<'a>>> {
         let [equal, narrower, broader] = [Relation::Equal, Relation::Narrower, Relation::Broader].map(Relation::symbol);
         let cells = alignment.correspondences().iter();
         let mut cells: FxHashSet<Cell> =
@@ -90,13 +95,20 @@ impl Hierarchies {
             above[source as usize].extend((symbol == equal || symbol == narrower).then_some(target));
             above[target as usize].extend((symbol == equal || symbol == broader).then_some(source));
         }
-        let mut reached_from = vec![Node::MAX; above.len()];
+        let (mut reached_from, mut pairs) = (vec![Node::MAX; above.len()], 0);
         for start in 0..above.len() as Node {
+            if pairs > MOST_PAIRS {
+                let advice = "score the alignment without the ontologies";
+                return Err(Error::Invalid(format!(
+                    "the closure has more than the limit of {MOST_PAIRS} pairs; {advice}"
+                )));
+            }
             reached_from[start as usize] = start;
             let mut stack = above[start as usize].clone();
             while let Some(node) = stack.pop() {
                 if std::mem::replace(&mut reached_from[node as usize], start) != start {
                     stack.extend(&above[node as usize]);
+                    pairs += 1;
                     let (lower, upper) = (self.sides[start as usize], self.sides[node as usize]);
                     cells.extend((lower[0] && upper[1]).then_some((start, node, narrower)));
                     cells.extend((lower[1] && upper[0]).then_some((node, start, broader)));
@@ -108,21 +120,21 @@ impl Hierarchies {
             .filter(|&&(source, target, symbol)| symbol == narrower && cells.contains(&(source, target, broader)));
         let mutual: Vec<_> = mutual.map(|&(source, target, _)| (source, target, equal)).collect();
         cells.extend(mutual);
-        cells
+        Ok(cells)
     }
 
     /// Scores the closure of one alignment against the closure of the other.
-    pub fn score(mut self, system: &Alignment, reference: &Alignment) -> Score {
-        let (system, reference) = (self.close(system), self.close(reference));
-        Scores::of_cells(&system, &reference).exact
+    pub fn score(mut self, system: &Alignment, reference: &Alignment) -> Result<Score> {
+        let (system, reference) = (self.close(system)?, self.close(reference)?);
+        Ok(Scores::of_cells(&system, &reference).exact)
     }
 
     /// A test for whether an alignment states or implies any relation between two IRIs.
-    pub(crate) fn implied_by(mut self, alignment: &Alignment) -> impl Fn(&str, &str) -> bool + use<> {
+    pub(crate) fn implied_by(mut self, alignment: &Alignment) -> Result<impl Fn(&str, &str) -> bool + use<>> {
         let pairs: FxHashSet<_> =
-            self.close(alignment).into_iter().map(|(source, target, _)| (source, target)).collect();
-        move |source, target| {
+            self.close(alignment)?.into_iter().map(|(source, target, _)| (source, target)).collect();
+        Ok(move |source: &str, target: &str| {
             self.nodes.get(source).zip(self.nodes.get(target)).is_some_and(|(&a, &b)| pairs.contains(&(a, b)))
-        }
+        })
     }
 }

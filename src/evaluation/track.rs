@@ -62,7 +62,7 @@ impl Case {
             input_alignment: optional("input.rdf"),
             parameters: optional("parameters.rdf"),
         };
-        request.read(kinds, &self.folder, files::LARGEST_TEXT)
+        request.read_own(kinds, &self.folder, files::LARGEST_TEXT)
     }
 
     /// The right answer.
@@ -77,6 +77,6 @@ impl Case {
     /// Scores an alignment of this case by every measure.
     pub fn score(&self, system: &Alignment) -> Result<Scores> {
         let reference = self.reference()?;
-        Ok(Scores { closure: Some(self.hierarchies()?.score(system, &reference)), ..Scores::new(system, &reference) })
+        Ok(Scores { closure: Some(self.hierarchies()?.score(system, &reference)?), ..Scores::new(system, &reference) })
     }
 }

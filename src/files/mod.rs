@@ -1,11 +1,13 @@
 //! Reading and writing files.
 
+pub(crate) mod escapes;
 mod text;
 
 use std::borrow::Cow;
 use std::fs;
 use std::io::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 
 use serde::de::DeserializeOwned;
 use url::Url;
@@ -56,6 +58,17 @@ pub fn write_atomically(path: &Path, content: &[u8]) -> Result<()> {
     write_with(path, |file| file.write_all(content))
 }
 
+/// The temporary files that this process has made. Most have been renamed since.
+static DRAFTS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+
+/// Removes the temporary files of unfinished writes. No write can begin while the result is held.
+#[must_use]
+pub fn discard_drafts() -> impl Sized {
+    let drafts = DRAFTS.lock().unwrap_or_else(PoisonError::into_inner);
+    drafts.iter().for_each(|draft| drop(fs::remove_file(draft)));
+    drafts
+}
+
 pub(crate) fn write_with(path: &Path, fill: impl FnOnce(&mut fs::File) -> std::io::Result<()>) -> Result<()> {
     let path = &*local_path(path)?;
     let write = || {
@@ -66,7 +79,10 @@ pub(crate) fn write_with(path: &Path, fill: impl FnOnce(&mut fs::File) -> std::i
         }
         let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
         let folder = path.parent().unwrap_or(&path);
+        let mut drafts = DRAFTS.lock().unwrap_or_else(PoisonError::into_inner);
         let mut draft = tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
+        drafts.push(draft.path().into());
+        drop(drafts);
         if let Some(metadata) = existing {
             draft.as_file().set_permissions(metadata.permissions())?;
         }
@@ -110,14 +126,11 @@ pub fn read_rows<const N: usize, T>(
     path: &Path,
     mut parse: impl FnMut([&str; N]) -> Result<T, String>,
 ) -> Result<Vec<Option<T>>> {
-    // Spreadsheets quote a field that has a comma or a quote.
-    let unquoted = |field: &str| match field.trim().strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) {
-        Some(quoted) => quoted.replace("\"\"", "\""),
-        None => field.trim().to_owned(),
-    };
     let text = read_text(path)?;
     let rows = text.trim_end().lines().map(str::trim_end).zip(1..).map(|(line, number)| {
-        let row = match <[String; N]>::try_from(line.split('\t').map(unquoted).collect::<Vec<_>>()) {
+        let row = match <[String; N]>::try_from(
+            line.split('\t').map(|field| escapes::unquoted(field.trim()).into_owned()).collect::<Vec<_>>(),
+        ) {
             _ if line.is_empty() => Ok(None),
             Ok(fields) => parse(fields.each_ref().map(String::as_str)).map(Some),
             Err(fields) => Err(format!("expected {N} fields separated by tabs, found {}", fields.len())),
@@ -128,7 +141,7 @@ pub fn read_rows<const N: usize, T>(
 }
 
 /// The entries of a folder, sorted.
-pub(crate) fn list_folder(path: &Path) -> Result<Vec<std::path::PathBuf>> {
+pub(crate) fn list_folder(path: &Path) -> Result<Vec<PathBuf>> {
     let entries = fs::read_dir(path).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
     let mut paths: Vec<_> = entries.map_err(Error::reading(path))?;
     paths.sort();

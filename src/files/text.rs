@@ -52,10 +52,6 @@ impl Text {
         }
     }
 
-    pub(crate) fn from_string(text: String, name: &Path) -> Result<Self> {
-        Self::decode(Box::new(Cursor::new(text)), UTF_8, name)
-    }
-
     fn unpack(mut source: Box<dyn Read>, name: &Path) -> Result<Self> {
         let mut start = read_chunk(&mut source, name)?;
         if start.starts_with(GZIP_MAGIC) {

@@ -4,15 +4,18 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use super::decision::Judged;
 use super::evidence::{Evidence, Feature};
-use crate::alignment::{LABELS, Relation};
-use crate::model::Probabilities;
+use crate::alignment::{Ground, LABELS, Reason, Relation};
+use crate::model::{Model, Probabilities};
 use crate::{Error, Result, files};
 
-const FORMAT: u32 = 1;
-const BUILT_IN: &str = include_str!("../../models/default/combiner.json");
+const FORMAT: u32 = 2;
+const ENGLISH: &str = include_str!("../../models/english/combiner.json");
+const MULTILINGUAL: &str = include_str!("../../models/multilingual/combiner.json");
 
 /// For each feature, how much it says that this class is `=`, `<`, `>`, `PartOf`, `HasA` or
 /// `Related` to the other. The score of `none` is zero.
@@ -33,7 +36,28 @@ impl Table {
     }
 
     pub fn judge_all(&self, evidence: &[Evidence]) -> Vec<Probabilities> {
-        evidence.iter().map(|evidence| self.judge(evidence)).collect()
+        evidence.par_iter().map(|evidence| self.judge(evidence)).collect()
+    }
+
+    pub fn judge_pairs(&self, evidence: &[Evidence]) -> Vec<Judged> {
+        evidence.par_iter().map(|evidence| (evidence.pair, self.judge(evidence))).collect()
+    }
+
+    /// What each kind of evidence adds to the log odds of a relation, the strongest first.
+    pub fn reasons(&self, evidence: &Evidence, relation: Relation) -> Vec<Reason> {
+        const NOTEWORTHY: f32 = 0.05;
+        let mut totals = BTreeMap::<Ground, f32>::new();
+        for (&feature, weights) in &self.0 {
+            let Some(ground) = feature.ground() else { continue };
+            let ground = if ground == Ground::Wordnet && evidence.by_background { Ground::Background } else { ground };
+            let [own, other] = evidence.views.each_ref().map(|features| features[feature] - feature.neutral());
+            *totals.entry(ground).or_default() +=
+                weights[relation as usize] * own + weights[relation.mirrored() as usize] * other;
+        }
+        let reasons = totals.into_iter().map(|(ground, weight)| Reason { ground, weight });
+        let mut reasons: Vec<_> = reasons.filter(|reason| reason.weight.abs() >= NOTEWORTHY).collect();
+        reasons.sort_by(|a, b| b.weight.total_cmp(&a.weight));
+        reasons
     }
 }
 
@@ -49,15 +73,32 @@ pub struct Combiner {
     pub(crate) refine: Table,
     /// Is this candidate worth the typer's time?
     pub(crate) screen: Table,
-    /// Does this candidate belong in the alignment, and as what?
+    /// How does this candidate relate, now that the typer has read it? Format 1 has none.
+    #[serde(default)]
+    pub(crate) typed: Table,
+    /// Does it belong in the alignment, given the other candidates, and as what?
     pub(crate) search: Table,
 }
 
 impl Combiner {
-    /// The weights fitted for the built-in typer.
+    /// The weights fitted for the built-in English typer.
     pub fn built_in() -> Result<Self> {
-        serde_json::from_str(BUILT_IN)
-            .map_err(|error| Error::Model(format!("the built-in combiner is damaged: {error}")))
+        Self::parse(ENGLISH)
+    }
+
+    /// The built-in weights that suit a model's embeddings.
+    pub fn for_model(model: &Model) -> Result<Self> {
+        Self::parse(if model.is_multilingual() { MULTILINGUAL } else { ENGLISH })
+    }
+
+    fn parse(json: &str) -> Result<Self> {
+        let combiner = serde_json::from_str(json).map(Self::migrated);
+        combiner.map_err(|error| Error::Model(format!("the built-in combiner is damaged: {error}")))
+    }
+
+    /// Format 1 judged a search's rival candidates as if each were a given pair.
+    fn migrated(self) -> Self {
+        if self.format < 2 { Self { format: FORMAT, typed: self.isolated.clone(), ..self } } else { self }
     }
 
     /// Reads what [`Combiner::to_json`] wrote.
@@ -66,7 +107,7 @@ impl Combiner {
         if combiner.usual_mix.iter().any(|&share| share <= 0.0) {
             return Err(Error::content(path, None, "every share of usual_mix must be above 0"));
         }
-        Ok(combiner)
+        Ok(combiner.migrated())
     }
 
     pub(crate) fn unfitted() -> Self {
@@ -77,6 +118,7 @@ impl Combiner {
             isolated: table(),
             refine: table(),
             screen: table(),
+            typed: table(),
             search: table(),
         }
     }

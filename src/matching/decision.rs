@@ -1,19 +1,19 @@
-//! From judged candidates to an alignment: one-to-one equivalences, then the best broader class
-//! for each class that is left.
+//! From judged candidates to an alignment: one-to-one equivalences, then the most specific broader
+//! classes for each class that is left.
 
-use super::task::{MOST_COUNTED_DESCENDANTS, Pair, Task};
+use super::grain::Detail;
+use super::task::{Equals, MOST_COUNTED_DESCENDANTS, Pair, Task};
 use crate::alignment::Relation;
 use crate::model::Probabilities;
 use crate::ontology::ClassId;
 
+/// Anything but a class's equal or its one needed home must be more likely than not.
+pub const LIKELY: f32 = 0.5;
 /// An answer raises the expected F1 when its probability is above half of that F1.
-const LEAST_EQUAL: f32 = 0.45;
-const LEAST_HOME: f32 = 0.3;
-/// Anything but the main answer must be more likely than not.
-const LEAST_OTHER: f32 = 0.5;
-/// A side whose classes are home to this many others, on average, is much the coarser one.
-const GUESTS_OF_THE_COARSE: usize = 2;
-/// A class above most of a small ontology, or above 90 classes of a large one, says too little to be a partner.
+const LEAST_EQUAL: f32 = 0.35;
+const LEAST_HOME: f32 = 0.2;
+const SURE: f32 = 0.7;
+/// That of a class above most of a small ontology, or above 90 classes of a large one.
 const LEAST_SPECIFICITY: f32 = 0.15;
 
 /// Which relations to look for.
@@ -33,6 +33,21 @@ impl RelationKind {
     /// What is looked for unless the caller says otherwise.
     pub const DEFAULT: [Self; 3] = [Self::Equivalence, Self::Subsumption, Self::PartOf];
 
+    pub(super) fn of(relation: Relation) -> Self {
+        match relation {
+            Relation::Equal => Self::Equivalence,
+            Relation::Narrower | Relation::Broader => Self::Subsumption,
+            Relation::PartOf | Relation::HasPart => Self::PartOf,
+            Relation::Cohyponym => Self::Cohyponym,
+        }
+    }
+
+    /// Who names relations other than the usual ones wants them, whatever the grain.
+    pub(super) fn detail(self, kinds: &[Self], detail: Detail) -> Detail {
+        let is_asked_for = self == Self::Cohyponym || !kinds.contains(&Self::Equivalence);
+        if is_asked_for && detail != Detail::Every { Detail::New } else { detail }
+    }
+
     /// The relation of a class of `side` to the partner that is sought for it.
     pub(super) fn relation(self, side: usize) -> Relation {
         let relation = match self {
@@ -49,35 +64,46 @@ impl RelationKind {
 pub type Judged = (Pair, Probabilities);
 pub type Decided = (Pair, Relation, f32);
 
-/// Whether a side is large enough to be much finer than the other.
-pub fn may_be_finer(task: &Task, side: usize) -> bool {
-    task.sides[side].profiles.len() >= GUESTS_OF_THE_COARSE * task.sides[1 - side].profiles.len()
-}
-
 /// How much it says of the pair's class on `side` that the other is above it: the information
-/// content of Seco et al. (2004), from 0 for a root of all to 1 for a leaf.
+/// content of Seco et al. (2004), from 1 for a leaf to a little for a root of all.
 pub fn specificity(task: &Task, pair: Pair, side: usize) -> f32 {
     let classes = task.sides[1 - side].profiles.len().clamp(2, MOST_COUNTED_DESCENDANTS + 1);
-    1.0 - (task.viewpoint(pair, side).other.descendants as f32).ln_1p() / (classes as f32).ln()
+    (1.0 - (task.viewpoint(pair, side).other.descendants as f32).ln_1p() / (classes as f32).ln()).max(LEAST_SPECIFICITY)
 }
 
-struct Decision<'a> {
-    task: &'a Task<'a>,
-    judged: &'a [Judged],
-    /// Each class's equal on the other side.
-    equals: [Vec<Option<ClassId>>; 2],
+/// The open pairs that are likely enough, the most valuable first.
+fn ranked(task: &Task, judged: &[Judged], relation: Relation, least: f32, worth: impl Fn(Pair) -> f32) -> Vec<Decided> {
+    let all = judged.iter().map(|&(pair, judgement)| (pair, relation, judgement[Some(relation)]));
+    let mut likely: Vec<_> =
+        all.filter(|(pair, _, confidence)| *confidence >= least && !task.trusted.contains_key(pair)).collect();
+    likely.sort_by(|a, b| (b.2 * worth(b.0)).total_cmp(&(a.2 * worth(a.0))));
+    likely
 }
 
-pub fn decide(task: &Task, judged: &[Judged], kinds: &[RelationKind]) -> Vec<Decided> {
-    let mut decision = Decision { task, judged, equals: task.trusted_equals() };
-    let equivalences = decision.choose_equivalences();
-    let mut decided = Vec::new();
-    for &kind in kinds {
-        match kind {
-            RelationKind::Equivalence => decided.extend(&equivalences),
-            RelationKind::Subsumption => decided.extend((0..2).flat_map(|side| decision.homes(side))),
-            _ => decided.extend((0..2).flat_map(|side| decision.best_partners(side, kind, LEAST_OTHER))),
+/// Selects over the whole task, the likeliest pair first, one partner for each class.
+fn equivalences(task: &Task, judged: &[Judged], least: f32) -> (Vec<Decided>, Equals) {
+    let (mut chosen, mut equals) = (ranked(task, judged, Relation::Equal, least, |_| 1.0), task.trusted_equals());
+    chosen.retain(|&([a, b], ..)| {
+        let are_free = equals[0][a].is_none() && equals[1][b].is_none();
+        if are_free {
+            (equals[0][a], equals[1][b]) = (Some(b), Some(a));
         }
+        are_free
+    });
+    (chosen, equals)
+}
+
+/// Each class's equal, of those with at least this probability and the trusted ones.
+pub fn equals_above(task: &Task, judged: &[Judged], least: f32) -> Equals {
+    equivalences(task, judged, least).1
+}
+
+pub fn decide(task: &Task, judged: &[Judged], kinds: &[RelationKind], details: [Detail; 2]) -> Vec<Decided> {
+    let (mut decided, equals) = equivalences(task, judged, LEAST_EQUAL);
+    for &kind in kinds.iter().filter(|&&kind| kind != RelationKind::Equivalence) {
+        decided.extend(
+            (0..2).flat_map(|side| partners(task, judged, &equals, side, kind, kind.detail(kinds, details[side]))),
+        );
     }
     // One relation for each pair.
     decided.sort_by(|a, b| a.0.cmp(&b.0).then(b.2.total_cmp(&a.2)));
@@ -85,52 +111,42 @@ pub fn decide(task: &Task, judged: &[Judged], kinds: &[RelationKind]) -> Vec<Dec
     decided
 }
 
-impl Decision<'_> {
-    /// The pairs that are likely enough, the most valuable first.
-    fn ranked(&self, relation: Relation, least: f32, worth: impl Fn(Pair) -> f32) -> Vec<Decided> {
-        let open = self.judged.iter().filter(|(pair, _)| !self.task.trusted.contains_key(pair));
-        let all = open.map(|&(pair, judgement)| (pair, relation, judgement[Some(relation)]));
-        let mut likely: Vec<_> =
-            all.filter(|&(pair, _, confidence)| confidence >= least && worth(pair) >= LEAST_SPECIFICITY).collect();
-        likely.sort_by(|a, b| (b.2 * worth(b.0)).total_cmp(&(a.2 * worth(a.0))));
-        likely
-    }
-
-    fn choose_equivalences(&mut self) -> Vec<Decided> {
-        let mut chosen = self.ranked(Relation::Equal, LEAST_EQUAL, |_| 1.0);
-        chosen.retain(|&([a, b], ..)| {
-            let are_free = self.equals[0][a].is_none() && self.equals[1][b].is_none();
-            if are_free {
-                (self.equals[0][a], self.equals[1][b]) = (Some(b), Some(a));
-            }
-            are_free
-        });
-        chosen
-    }
-
-    /// One partner at most for each class of a side that has no equal.
-    fn best_partners(&self, side: usize, kind: RelationKind, least: f32) -> Vec<Decided> {
-        let mut is_placed: Vec<_> = self.equals[side].iter().map(Option::is_some).collect();
-        let trusted = self.task.trusted.iter().filter(|(_, relation)| **relation == Some(kind.relation(side)));
-        trusted.for_each(|(pair, _)| is_placed[pair[side]] = true);
-        let mut chosen = self.ranked(kind.relation(side), least, |pair| specificity(self.task, pair, side));
-        chosen.retain(|(pair, ..)| !std::mem::replace(&mut is_placed[pair[side]], true));
-        chosen
-    }
-
-    /// Where the other side is much coarser, the homes are the answer. Where both are alike in
-    /// grain, those that merely follow from an ancestor's equal are noise.
-    fn homes(&self, side: usize) -> Vec<Decided> {
-        let other = &self.task.sides[1 - side].profiles;
-        let mut homes = self.best_partners(side, RelationKind::Subsumption, LEAST_HOME);
-        if homes.len() < GUESTS_OF_THE_COARSE * other.len() {
-            homes.retain(|&(pair, _, confidence)| {
-                let view = self.task.viewpoint(pair, side);
-                let mut inherited = view.own.path.iter().filter_map(|&ancestor| self.equals[side][ancestor]);
-                confidence >= LEAST_OTHER
-                    && !inherited.any(|equal| equal == view.partner || other[equal].path.contains(&view.partner))
-            });
+/// Partners for the classes of a side that have no equal: one each, or several homes where none is under another.
+fn partners(
+    task: &Task,
+    judged: &[Judged],
+    equals: &Equals,
+    side: usize,
+    kind: RelationKind,
+    detail: Detail,
+) -> Vec<Decided> {
+    const NEAR: usize = 64;
+    let (relation, is_home) = (kind.relation(side), kind == RelationKind::Subsumption);
+    let least = match detail {
+        Detail::None => return Vec::new(),
+        Detail::Sure => SURE,
+        Detail::Every if is_home => LEAST_HOME,
+        Detail::New | Detail::Every => LIKELY,
+    };
+    let [own, other] = [side, 1 - side].map(|side| task.sides[side].ontology);
+    let is_under = |low, high| low == high || other.ancestors(low).take(NEAR).any(|ancestor| ancestor == high);
+    let mut taken: Vec<Vec<ClassId>> = vec![Vec::new(); own.classes().len()];
+    let trusted = task.trusted.iter().filter(|(_, given)| **given == Some(relation));
+    trusted.for_each(|(pair, _)| taken[pair[side]].push(pair[1 - side]));
+    let mut chosen = ranked(task, judged, relation, least, |pair| specificity(task, pair, side));
+    chosen.retain(|&(pair, _, confidence)| {
+        let (class, partner) = (pair[side], pair[1 - side]);
+        let is_another =
+            |&home: &ClassId| is_home && confidence >= LIKELY && !is_under(home, partner) && !is_under(partner, home);
+        if equals[side][class].is_some() || !taken[class].iter().all(is_another) {
+            return false;
         }
-        homes
-    }
+        taken[class].push(partner);
+        let mut inherited = own.ancestors(class).take(NEAR).filter_map(|ancestor| equals[side][ancestor]);
+        // That a class is under the other side's top is worth saying only if it is sure and new.
+        let is_top = specificity(task, pair, side) <= LEAST_SPECIFICITY;
+        (!is_top || confidence >= SURE)
+            && (detail == Detail::Every && !is_top || !is_home || !inherited.any(|equal| is_under(equal, partner)))
+    });
+    chosen
 }

@@ -5,7 +5,7 @@ use std::hash::Hash;
 
 use rustc_hash::FxHashMap;
 
-use super::task::{Pair, Profile, Task};
+use super::task::{Equals, Pair, Profile, Task};
 use super::terms::{Stem, Term};
 use crate::ontology::ClassId;
 use crate::sets::as_set;
@@ -44,24 +44,24 @@ pub struct Lexical {
     /// Pairs whose names are the same or differ in one word.
     pub pairs: Vec<Pair>,
     /// For each class of each side, the one class on the other side that surely has its name.
-    pub anchors: [Vec<Option<ClassId>>; 2],
+    pub anchors: Equals,
 }
 
 impl Lexical {
     pub fn new(task: &Task) -> Self {
         let with_parent = |side: usize, profile: &Profile| {
-            let parent = profile.path.first().map(|&parent| &task.sides[side].profiles[parent].terms[0].stems[..]);
-            named(profile).take(1).map(|term| as_set([&term.stems, parent.unwrap_or_default()].concat())).collect()
+            let parent = profile.path.first().map(|&parent| &task.sides[side].profiles[parent].terms[0].word_set[..]);
+            named(profile).take(1).map(|term| as_set([&term.word_set, parent.unwrap_or_default()].concat())).collect()
         };
         // From the surest kind of key to the least sure.
         let whole_names = [
             index(task, |_, profile| named(profile).take(1).map(|term| &term.letters).collect()),
             index(task, |_, profile| named(profile).map(|term| &term.letters).collect()),
-            index(task, |_, profile| named(profile).map(|term| &term.stems).collect()),
+            index(task, |_, profile| named(profile).map(|term| &term.word_set).collect()),
             index(task, with_parent),
         ];
         let mut anchors = task.trusted_equals();
-        whole_names.iter().for_each(|entries| anchor(entries, &mut anchors));
+        whole_names.iter().for_each(|entries| anchor(task, entries, &mut anchors));
         let partial = index(task, |_, profile| named(profile).flat_map(|term| partial_keys(&term.stems)).collect());
         let entries = whole_names.iter().flatten().chain(&partial);
         let telling = entries.filter(|[sources, targets]| sources.len() * targets.len() <= MOST_PAIRS_PER_KEY);
@@ -72,9 +72,11 @@ impl Lexical {
 }
 
 /// Anchors the free classes that have a key to themselves, and no other such partner.
-fn anchor(entries: &[[Vec<ClassId>; 2]], anchors: &mut [Vec<Option<ClassId>>; 2]) {
+fn anchor(task: &Task, entries: &[[Vec<ClassId>; 2]], anchors: &mut Equals) {
     let sole = entries.iter().filter_map(|[sources, targets]| match (&sources[..], &targets[..]) {
-        (&[a], &[b]) if anchors[0][a].is_none() && anchors[1][b].is_none() => Some([a, b]),
+        (&[a], &[b]) if anchors[0][a].is_none() && anchors[1][b].is_none() && !task.trusted.contains_key(&[a, b]) => {
+            Some([a, b])
+        }
         _ => None,
     });
     let sole = as_set(sole.collect());

@@ -1,9 +1,11 @@
 //! Retyping the pairs that another matcher found.
 
 use super::Matcher;
+use super::repair::repair;
+use super::statement::stated;
 use super::task::locate;
 use crate::Result;
-use crate::alignment::{Alignment, Correspondence};
+use crate::alignment::Alignment;
 use crate::ontology::Ontology;
 use crate::sets::as_set;
 
@@ -14,14 +16,14 @@ const MOST_UNRELATED: f32 = 2.0 / 3.0;
 /// How to refine an alignment.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Refinement {
-    /// Drop nothing: every pair, even of unknown IRIs, gets the best of the six relations.
+    /// Drop and repair nothing: every pair, even of unknown IRIs, gets the best of the six relations.
     pub keep_all: bool,
-    /// Judge each pair by its two classes and their ancestors alone, not by the other pairs.
+    /// Judge each pair by its two classes and their ancestors alone, not by the other pairs, and repair nothing.
     pub isolated: bool,
 }
 
 impl Matcher {
-    /// Gives each pair its relation and drops the unrelated ones. The relations and confidences that
+    /// Gives each pair its relation, drops the unrelated ones and repairs the rest. The relations and confidences that
     /// came in are not read. A cell between things that are no classes here, such as properties, stays
     /// as it is.
     pub fn refine(
@@ -51,12 +53,18 @@ impl Matcher {
         });
         let (source, target) = extended.as_ref().map_or((source, target), |(source, target)| (source, target));
         let pairs = as_set(cells.iter().filter_map(|cell| locate(cell, [source, target])).collect());
-        let judged = pairs.iter().zip(self.judge([source, target], &pairs, how.isolated)?);
-        let kept = judged.filter(|(_, judgement)| how.keep_all || judgement[None] <= MOST_UNRELATED);
-        let typed = kept.map(|(&[a, b], judgement)| {
-            let relation = judgement.best_relation();
-            Correspondence::new(&source[a].iri, &target[b].iri, relation, judgement[Some(relation)])
-        });
+        let (evidence, judgements) = self.judge([source, target], &pairs, how.isolated)?;
+        let kept =
+            pairs.iter().zip(judgements).filter(|(_, judgement)| how.keep_all || judgement[None] <= MOST_UNRELATED);
+        let decided: Vec<_> = kept
+            .map(|(&pair, judgement)| (pair, judgement.best_relation(), judgement[Some(judgement.best_relation())]))
+            .collect();
+        let repaired = match how.keep_all || how.isolated {
+            true => decided.iter().map(|cell| Some(cell.1)).collect(),
+            false => repair([source, target], std::iter::empty(), &decided),
+        };
+        let table = if how.isolated { &self.combiner.isolated } else { &self.combiner.refine };
+        let typed = stated([source, target], &decided, repaired, table, &evidence).into_iter();
         Ok(typed.chain(unknown.into_iter().filter(|_| !how.keep_all).cloned()).collect())
     }
 }

@@ -1,14 +1,18 @@
 //! The two ontologies, prepared for comparing their classes.
 
 use std::collections::BTreeMap;
+use std::sync::OnceLock;
 
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::terms::{Stem, Term, Vocabulary, acronym_and_expansion};
+use super::background::Background;
+use super::lexicon;
+use super::terms::{Term, Vocabulary, Word};
 use crate::Result;
 use crate::alignment::{Correspondence, Relation};
 use crate::model::{CONTEXT_MARK, Embedder, Embedding};
-use crate::ontology::{ClassId, Ontology};
+use crate::ontology::{ClassId, Name, Ontology};
 use crate::sets::as_set;
 use crate::wordnet::Senses;
 
@@ -16,12 +20,12 @@ use crate::wordnet::Senses;
 const PATH_LENGTH: usize = 4;
 /// How much the nearest ancestors add to a class's meaning.
 const PATH_WEIGHTS: [f32; 3] = [0.5, 0.3, 0.2];
-/// Comparing every name with every name is quadratic.
-const MOST_NAMES: usize = 32;
 pub const MOST_COUNTED_DESCENDANTS: usize = 200;
 
 /// A class on the source side and one on the target side.
 pub type Pair = [ClassId; 2];
+/// For each class of each side, its equal on the other.
+pub type Equals = [Vec<Option<ClassId>>; 2];
 
 /// What is known of one class.
 pub struct Profile {
@@ -29,13 +33,15 @@ pub struct Profile {
     pub terms: Vec<Term>,
     /// The nearest ancestors, nearest first.
     pub path: Vec<ClassId>,
-    /// The stems of the preferred name and of the nearest ancestors' names.
-    pub path_stems: Vec<Stem>,
+    /// The words of the preferred name and of the nearest ancestors' names.
+    pub path_words: Vec<Word>,
     pub descendants: usize,
     /// The first class of the same ontology with the same preferred name, if there are several.
     pub namesake: Option<ClassId>,
     /// What WordNet knows of the preferred name.
     pub senses: Senses,
+    /// The same from the mediating ontology.
+    pub background: Senses,
     pub meaning: Embedding,
     /// The meaning, drawn towards the ancestors'.
     pub path_meaning: Embedding,
@@ -49,6 +55,7 @@ pub struct Side<'a> {
 pub struct Task<'a> {
     pub sides: [Side<'a>; 2],
     pub stem_count: usize,
+    word_senses: Vec<OnceLock<Senses>>,
     /// The pairs that the user vouches for, with their relation if it is one of the six.
     pub trusted: BTreeMap<Pair, Option<Relation>>,
 }
@@ -76,9 +83,15 @@ pub fn locate(cell: &Correspondence, [source, target]: [&Ontology; 2]) -> Option
 
 impl<'a> Task<'a> {
     /// With `only`, just the classes of those pairs and their ancestors are embedded.
-    pub fn new(ontologies: [&'a Ontology; 2], embedder: &Embedder, only: Option<&[Pair]>) -> Result<Self> {
+    pub fn new(
+        ontologies: [&'a Ontology; 2],
+        background: Option<&Background>,
+        embedder: &Embedder,
+        only: Option<&[Pair]>,
+    ) -> Result<Self> {
         let mut vocabulary = Vocabulary::new();
-        let mut sides = ontologies.map(|ontology| Side::new(ontology, &mut vocabulary));
+        let names = lexicon::names(ontologies, background);
+        let mut sides = [0, 1].map(|side| Side::new(ontologies[side], &names[side], &mut vocabulary));
         let wanted = [0, 1].map(|side| match only {
             None => ontologies[side].ids().collect(),
             Some(pairs) => {
@@ -89,13 +102,19 @@ impl<'a> Task<'a> {
         let names = (0..2).flat_map(|side| wanted[side].iter().map(move |&class| ontologies[side][class].name()));
         let mut meanings = embedder.embed(names)?.into_iter();
         for (side, wanted) in sides.iter_mut().zip(&wanted) {
-            side.set_meanings(wanted, &mut meanings);
+            side.set_meanings(wanted, background, &mut meanings);
         }
-        Ok(Self { sides, stem_count: vocabulary.len(), trusted: BTreeMap::new() })
+        let word_senses = std::iter::repeat_with(OnceLock::new).take(vocabulary.word_count()).collect();
+        Ok(Self { sides, stem_count: vocabulary.stem_count(), word_senses, trusted: BTreeMap::new() })
+    }
+
+    /// What WordNet knows of one word of a name.
+    pub fn senses(&self, (text, word): &(String, Word)) -> &Senses {
+        self.word_senses[*word as usize].get_or_init(|| Senses::of(text))
     }
 
     /// For each class of each side, its trusted equal.
-    pub fn trusted_equals(&self) -> [Vec<Option<ClassId>>; 2] {
+    pub fn trusted_equals(&self) -> Equals {
         let mut equals = self.sides.each_ref().map(|side| vec![None; side.profiles.len()]);
         for (&[a, b], _) in self.trusted.iter().filter(|(_, relation)| **relation == Some(Relation::Equal)) {
             (equals[0][a], equals[1][b]) = (Some(b), Some(a));
@@ -118,9 +137,13 @@ impl<'a> Task<'a> {
     pub fn closest_terms(&self, pair: Pair) -> [&Term; 2] {
         const CLOSE: f32 = 0.5;
         let Viewpoint { own, other, .. } = self.viewpoint(pair, 0);
+        let preferred = [&own.terms[0], &other.terms[0]];
+        if own.terms.len() == 1 && other.terms.len() == 1 {
+            return preferred;
+        }
         let likeness =
             |[a, b]: [&Term; 2]| a.weight * b.weight * if a.is_same_as(b) { 2.0 } else { a.overlap(b, |_| 1.0) };
-        let preferred = [&own.terms[0], &other.terms[0]];
+        let bar = likeness(preferred).max(CLOSE);
         let all = own
             .terms
             .iter()
@@ -128,7 +151,7 @@ impl<'a> Task<'a> {
             .map(|terms| (likeness(terms), terms));
         // Ties go by the texts, which do not depend on which side is the source.
         let texts = |[a, b]: [&'_ Term; 2]| (a.text.clone().min(b.text.clone()), a.text.clone().max(b.text.clone()));
-        let better = all.filter(|&(score, _)| score > likeness(preferred).max(CLOSE));
+        let better = all.filter(|&(score, _)| score > bar);
         better
             .max_by(|a, b| a.0.total_cmp(&b.0).then_with(|| texts(a.1).cmp(&texts(b.1))))
             .map_or(preferred, |(_, terms)| terms)
@@ -136,25 +159,23 @@ impl<'a> Task<'a> {
 }
 
 impl<'a> Side<'a> {
-    fn new(ontology: &'a Ontology, vocabulary: &mut Vocabulary) -> Self {
-        let terms = ontology.classes().iter().map(|class| {
-            let derived = acronym_and_expansion(&class.names[0]);
-            class.names.iter().take(MOST_NAMES).chain(&derived).map(|name| vocabulary.term(name)).collect()
-        });
-        let terms: Vec<Vec<Term>> = terms.collect();
-        let preferred: Vec<_> = terms.iter().map(|terms| terms[0].stems.clone()).collect();
+    fn new(ontology: &'a Ontology, names: &[Vec<Name>], vocabulary: &mut Vocabulary) -> Self {
+        let terms: Vec<Vec<Term>> =
+            names.iter().map(|names| names.iter().map(|name| vocabulary.term(name)).collect()).collect();
+        let preferred: Vec<_> = terms.iter().map(|terms| terms[0].word_set.clone()).collect();
         let mut namesakes = FxHashMap::<_, Vec<ClassId>>::default();
         preferred.iter().enumerate().for_each(|(class, stems)| namesakes.entry(stems).or_default().push(class));
-        let profiles = terms.into_iter().enumerate().map(|(class, terms)| {
+        let profiles = terms.into_par_iter().enumerate().map(|(class, terms)| {
             let path: Vec<_> = ontology.ancestors(class).take(PATH_LENGTH).collect();
             let near = path.iter().take(PATH_WEIGHTS.len()).chain([&class]);
             Profile {
                 terms,
-                path_stems: as_set(near.flat_map(|&class| preferred[class].iter().copied()).collect()),
+                path_words: as_set(near.flat_map(|&class| preferred[class].iter().copied()).collect()),
                 path,
                 descendants: ontology.descendants(class).take(MOST_COUNTED_DESCENDANTS).count(),
                 namesake: Some(&namesakes[&preferred[class]]).filter(|all| all.len() > 1).map(|all| all[0]),
                 senses: Senses::default(),
+                background: Senses::default(),
                 meaning: Embedding::default(),
                 path_meaning: Embedding::default(),
             }
@@ -162,16 +183,23 @@ impl<'a> Side<'a> {
         Self { ontology, profiles: profiles.collect() }
     }
 
-    fn set_meanings(&mut self, classes: &[ClassId], meanings: &mut impl Iterator<Item = Embedding>) {
-        for (&class, meaning) in classes.iter().zip(meanings) {
-            self.profiles[class].meaning = meaning;
-            self.profiles[class].senses = Senses::of(self.ontology[class].name());
-        }
-        for &class in classes {
-            let profile = &self.profiles[class];
+    fn set_meanings(
+        &mut self,
+        classes: &[ClassId],
+        background: Option<&Background>,
+        meanings: &mut impl Iterator<Item = Embedding>,
+    ) {
+        classes.iter().zip(meanings).for_each(|(&class, meaning)| self.profiles[class].meaning = meaning);
+        let found = classes.par_iter().map(|&class| {
+            let (profile, class) = (&self.profiles[class], &self.ontology[class]);
             let path =
                 PATH_WEIGHTS.into_iter().zip(profile.path.iter().map(|&ancestor| &self.profiles[ancestor].meaning));
-            self.profiles[class].path_meaning = Embedding::blend([(1.0, &profile.meaning)].into_iter().chain(path));
+            let known = background.map(|background| background.senses(class)).unwrap_or_default();
+            (Embedding::blend([(1.0, &profile.meaning)].into_iter().chain(path)), Senses::of(class.name()), known)
+        });
+        for (&class, found) in classes.iter().zip(found.collect::<Vec<_>>()) {
+            let profile = &mut self.profiles[class];
+            (profile.path_meaning, profile.senses, profile.background) = found;
         }
     }
 

@@ -12,6 +12,8 @@ const MOST_WORDS: usize = 24;
 
 /// A word's stem. Equal stems have equal numbers on both sides of a task.
 pub type Stem = u32;
+/// A word in the singular, numbered likewise.
+pub type Word = u32;
 
 /// One name, analysed.
 pub struct Term {
@@ -20,7 +22,9 @@ pub struct Term {
     /// The words run together, so that `data base` meets `database`.
     pub letters: String,
     /// The words, in plain letters.
-    pub words: Vec<String>,
+    pub words: Vec<(String, Word)>,
+    /// The words' numbers, sorted and distinct. Unlike stems they keep `reviewer` and `review` apart.
+    pub word_set: Vec<Word>,
     /// The stems, sorted and distinct, so that word order does not matter.
     pub stems: Vec<Stem>,
     /// The items of a list name, each as stems in their order. Any other name is one item.
@@ -29,7 +33,8 @@ pub struct Term {
 
 pub struct Vocabulary {
     stemmer: Stemmer,
-    by_word: FxHashMap<String, Stem>,
+    by_word: FxHashMap<String, (Word, Stem)>,
+    by_singular: FxHashMap<String, Word>,
     by_stem: FxHashMap<String, Stem>,
 }
 
@@ -38,35 +43,49 @@ impl Vocabulary {
         Self {
             stemmer: Stemmer::create(Algorithm::English),
             by_word: FxHashMap::default(),
+            by_singular: FxHashMap::default(),
             by_stem: FxHashMap::default(),
         }
     }
 
-    pub fn len(&self) -> usize {
+    pub fn stem_count(&self) -> usize {
         self.by_stem.len()
     }
 
-    fn stem(&mut self, word: &str) -> Stem {
-        if let Some(&stem) = self.by_word.get(word) {
-            return stem;
+    pub fn word_count(&self) -> usize {
+        self.by_singular.len()
+    }
+
+    fn numbers(&mut self, word: &str) -> (Word, Stem) {
+        if let Some(&numbers) = self.by_word.get(word) {
+            return numbers;
         }
-        let next = self.by_stem.len() as Stem;
-        let stem = *self.by_stem.entry(self.stemmer.stem(word).into_owned()).or_insert(next);
-        self.by_word.insert(word.into(), stem);
-        stem
+        let number = |known: &mut FxHashMap<String, u32>, text| {
+            let next = known.len() as u32;
+            *known.entry(text).or_insert(next)
+        };
+        let plain = singular(word);
+        let stem = number(&mut self.by_stem, self.stemmer.stem(&plain).into_owned());
+        let numbers = (number(&mut self.by_singular, plain), stem);
+        self.by_word.insert(word.into(), numbers);
+        numbers
     }
 
     pub fn term(&mut self, name: &Name) -> Term {
         let plain = without_accents(&name.text);
-        let words = list_items(&plain).into_iter().map(content_words).filter(|words| !words.is_empty());
-        let words: Vec<_> = words.take(MOST_WORDS).collect();
-        let items: Vec<Vec<_>> =
-            words.iter().map(|words| words.iter().take(MOST_WORDS).map(|word| self.stem(word)).collect()).collect();
-        let words: Vec<_> = words.iter().flatten().take(MOST_WORDS).map(|word| singular(word)).collect();
+        let items = list_items(&plain).into_iter().map(content_words).filter(|words| !words.is_empty());
+        let items: Vec<_> = items.take(MOST_WORDS).collect();
+        let words: Vec<_> =
+            items.iter().flatten().take(MOST_WORDS).map(|word| (singular(word), self.numbers(word).0)).collect();
+        let items: Vec<Vec<_>> = items
+            .iter()
+            .map(|words| words.iter().take(MOST_WORDS).map(|word| self.numbers(word).1).collect())
+            .collect();
         Term {
             text: name.text.clone(),
             weight: name.weight,
-            letters: words.concat(),
+            letters: words.iter().map(|word| word.0.as_str()).collect(),
+            word_set: as_set(words.iter().map(|word| word.1).collect()),
             words,
             stems: as_set(items.concat()),
             items,
@@ -87,16 +106,6 @@ fn without_accents(text: &str) -> String {
     plain
 }
 
-/// The two names in one such as `portable document format (pdf)`.
-pub fn acronym_and_expansion(name: &Name) -> Vec<Name> {
-    let words = content_words(&name.text);
-    let Some((acronym, expansion)) = words.split_last() else { return Vec::new() };
-    let initials: String = expansion.iter().filter_map(|word| word.chars().next()).collect();
-    let is_acronym = expansion.len() > 1 && matches!(acronym.strip_prefix(&initials), Some("" | "s"));
-    let names = is_acronym.then(|| [(*acronym).to_owned(), expansion.join(" ")]);
-    names.into_iter().flatten().map(|text| Name { text, ..name.clone() }).collect()
-}
-
 /// The share of `a` that the sorted `b` has too.
 pub fn coverage(a: &[Stem], b: &[Stem]) -> f32 {
     shared(a, b).count() as f32 / a.len().max(1) as f32
@@ -105,7 +114,12 @@ pub fn coverage(a: &[Stem], b: &[Stem]) -> f32 {
 impl Term {
     /// The same name, but for word order, spacing and inflection.
     pub fn is_same_as(&self, other: &Self) -> bool {
-        !self.stems.is_empty() && (self.stems == other.stems || self.letters == other.letters)
+        !self.stems.is_empty() && (self.word_set == other.word_set || self.letters == other.letters)
+    }
+
+    /// The words that the other name lacks.
+    pub fn words_beyond<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = &'a (String, Word)> + Clone {
+        self.words.iter().filter(|word| other.word_set.binary_search(&word.1).is_err())
     }
 
     /// How well the worst-matched of this name's words is spelt like one of the other's: high for
@@ -118,8 +132,10 @@ impl Term {
             4.. if !a.contains(|c: char| c.is_ascii_digit()) => strsim::jaro_winkler(a, b),
             _ => 0.0,
         };
-        let best =
-            self.words.iter().map(|word| other.words.iter().map(|other| likeness(word, other)).fold(UNLIKE, f64::max));
+        let best = self
+            .words
+            .iter()
+            .map(|word| other.words.iter().map(|other| likeness(&word.0, &other.0)).fold(UNLIKE, f64::max));
         ((best.reduce(f64::min).unwrap_or(UNLIKE) - UNLIKE) / (1.0 - UNLIKE)) as f32
     }
 

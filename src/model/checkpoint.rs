@@ -86,7 +86,11 @@ fn damaged(path: &Path, reason: impl std::fmt::Display) -> Error {
 }
 
 pub fn read_tensors(path: &Path) -> Result<Weights> {
-    parse_tensors(&std::fs::read(path).map_err(Error::reading(path))?).map_err(|error| damaged(path, error))
+    let file = std::fs::File::open(path).map_err(Error::reading(path))?;
+    // SAFETY: relata and the hub's clients replace a weights file by renaming, and never write into it.
+    #[expect(unsafe_code)]
+    let bytes = unsafe { memmap2::Mmap::map(&file) }.map_err(Error::reading(path))?;
+    parse_tensors(&bytes).map_err(|error| damaged(path, error))
 }
 
 pub fn parse_tensors(bytes: &[u8]) -> candle_core::Result<Weights> {

@@ -9,8 +9,8 @@ use crate::{Error, Result};
 /// Each worker sits in a pool of one. Otherwise the matrix library would split every small product
 /// across all cores again, and lose more time in waiting than it gains.
 pub fn map<Job: Sync, Output: Send>(jobs: &[Job], run: impl Fn(&Job) -> Result<Output> + Sync) -> Result<Vec<Output>> {
-    if let [job] = jobs {
-        return Ok(vec![run(job)?]);
+    if jobs.len() == 1 || rayon::current_num_threads() == 1 {
+        return jobs.iter().map(run).collect();
     }
     let next = AtomicUsize::new(0);
     let work = || {

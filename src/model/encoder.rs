@@ -1,16 +1,18 @@
 //! One transformer encoder (Devlin et al. 2019) for every family, for inference and for training.
 //! A weight is trained if it is a Candle variable.
 
+use std::ops::Range;
+use std::sync::Arc;
+
 use candle_core::{Result, Tensor, bail};
 use rayon::prelude::*;
 
 use super::adapter::{DOWN, UP};
 use super::checkpoint::Weights;
 use super::config::{Config, Family};
-use super::engine::{Engine, Linear};
+use super::engine::{Attention, Engine, Linear};
 use super::kernels::AddNorm;
 use super::tokens::Batch;
-use crate::alignment::LABELS;
 
 pub struct Encoder {
     config: Config,
@@ -32,10 +34,20 @@ struct Layer {
     output_norm: Tensor,
 }
 
+/// A batch on its way through the layers.
+pub(super) struct State {
+    /// A row for each token.
+    pub x: Tensor,
+    pub sequences: Arc<[Range<usize>]>,
+    /// The first row of each sequence.
+    pub firsts: Tensor,
+    attention: Attention,
+}
+
 /// Hands out weights only in the expected shape, which the fused operations rely on.
-struct Loader<'a> {
-    weights: &'a Weights,
-    engine: &'a Engine,
+pub(super) struct Loader<'a> {
+    pub weights: &'a Weights,
+    pub engine: &'a Engine,
 }
 
 impl Loader<'_> {
@@ -57,7 +69,7 @@ impl Loader<'_> {
         self.shaped(name, &[self.any(name)?.dim(0)?, width])
     }
 
-    fn linear(&self, name: &str, inputs: usize, outputs: usize) -> Result<Linear> {
+    pub fn linear(&self, name: &str, inputs: usize, outputs: usize) -> Result<Linear> {
         let weight = self.shaped(&format!("{name}.weight"), &[outputs, inputs])?;
         let bias = self.shaped(&format!("{name}.bias"), &[outputs])?;
         let factor = |suffix| self.weights.get(&format!("{name}.weight{suffix}"));
@@ -65,7 +77,7 @@ impl Loader<'_> {
     }
 
     /// Waits for this thread's copies to a GPU, which another thread's work would not.
-    fn loaded<T>(&self, weights: T) -> Result<T> {
+    pub fn loaded<T>(&self, weights: T) -> Result<T> {
         self.engine.device().synchronize().map(|()| weights)
     }
 
@@ -107,21 +119,43 @@ impl Encoder {
 
     /// The last hidden state of every token, or only of each sequence's first.
     pub fn forward(&self, batch: &Batch, first_only: bool) -> Result<Tensor> {
-        let mut x = self.embed(batch)?;
-        let (depth, attention) =
-            (self.config.num_hidden_layers, self.engine.attention(batch, self.config.num_attention_heads)?);
-        let firsts = Tensor::from_iter(batch.sequences.iter().map(|rows| rows.start as u32), x.device())?;
-        for (index, layer) in self.layers.iter().cycle().take(depth).enumerate() {
-            let firsts = (first_only && index + 1 == depth).then_some(&firsts);
-            let attended = layer.mix.forward(&attention.forward(&layer.qkv.forward(&x)?, firsts)?)?;
-            if let Some(firsts) = firsts {
-                x = x.index_select(firsts, 0)?;
-            }
-            x = self.add_norm(&attended, &x, &layer.attention_norm)?;
-            let expanded = self.engine.gelu(self.config.hidden_act, &layer.expand.forward(&x)?)?;
-            x = self.add_norm(&layer.contract.forward(&expanded)?, &x, &layer.output_norm)?;
+        let mut state = self.start(batch)?;
+        for depth in 0..self.depth() - 1 {
+            state.x = self.finish(depth, &state, &self.project(depth, &state)?, false)?;
         }
-        Ok(x)
+        self.finish(self.depth() - 1, &state, &self.project(self.depth() - 1, &state)?, first_only)
+    }
+
+    pub(super) fn depth(&self) -> usize {
+        self.config.num_hidden_layers
+    }
+
+    pub(super) fn start(&self, batch: &Batch) -> Result<State> {
+        self.state(self.embed(batch)?, batch.sequences.clone())
+    }
+
+    pub(super) fn state(&self, x: Tensor, sequences: Arc<[Range<usize>]>) -> Result<State> {
+        Ok(State {
+            firsts: Tensor::from_iter(sequences.iter().map(|rows| rows.start as u32), x.device())?,
+            attention: self.engine.attention(&sequences, x.dim(0)?, self.config.num_attention_heads)?,
+            sequences,
+            x,
+        })
+    }
+
+    /// The first half of a layer: every token's queries, keys and values.
+    pub(super) fn project(&self, depth: usize, state: &State) -> Result<Tensor> {
+        self.layers[depth % self.layers.len()].qkv.forward(&state.x)
+    }
+
+    /// The second half, which has most of the work unless it is only for each sequence's first token.
+    pub(super) fn finish(&self, depth: usize, state: &State, qkv: &Tensor, first_only: bool) -> Result<Tensor> {
+        let (layer, firsts) = (&self.layers[depth % self.layers.len()], first_only.then_some(&state.firsts));
+        let attended = layer.mix.forward(&state.attention.forward(qkv, firsts)?)?;
+        let x = firsts.map_or(Ok(state.x.clone()), |firsts| state.x.index_select(firsts, 0))?;
+        let x = self.add_norm(&attended, &x, &layer.attention_norm)?;
+        let fed = self.engine.feed_forward(&layer.expand, self.config.hidden_act, &layer.contract, &x)?;
+        self.add_norm(&fed, &x, &layer.output_norm)
     }
 
     fn embed(&self, batch: &Batch) -> Result<Tensor> {
@@ -138,30 +172,5 @@ impl Encoder {
 
     fn add_norm(&self, x: &Tensor, residual: &Tensor, affine: &Tensor) -> Result<Tensor> {
         self.engine.add_norm(AddNorm { epsilon: self.config.layer_norm_eps.unwrap_or(1e-12) }, x, residual, affine)
-    }
-}
-
-/// The encoder under a head with one output for each label.
-pub struct Classifier {
-    encoder: Encoder,
-    pooler: Linear,
-    output: Linear,
-}
-
-impl Classifier {
-    pub fn new(config: &Config, weights: &Weights, engine: &Engine) -> Result<Self> {
-        // The head is too small for int8 to save time.
-        let head = Loader { weights, engine: &engine.exact() };
-        head.loaded(Self {
-            encoder: Encoder::new(config, weights, engine)?,
-            pooler: head.linear("head.pooler", config.hidden_size, config.hidden_size)?,
-            output: head.linear("head.classifier", config.hidden_size, LABELS.len())?,
-        })
-    }
-
-    pub fn logits(&self, batch: &Batch) -> Result<Tensor> {
-        let pooled = self.pooler.forward(&self.encoder.forward(batch, true)?)?;
-        let pooled = if self.encoder.config.family == Family::DistilBert { pooled.relu()? } else { pooled.tanh()? };
-        self.output.forward(&pooled)
     }
 }

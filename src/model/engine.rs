@@ -1,5 +1,6 @@
 //! Where the encoder runs, and the form that each of its steps takes there.
 
+use std::ops::Range;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use candle_core::{DType, Tensor};
@@ -124,9 +125,9 @@ impl Engine {
         Self { gpu: self.gpu.clone().map(|gpu| Gpu { half: DType::BF16, ..gpu }), ..self.clone() }
     }
 
-    /// On the CPU, few enough that a batch's activations stay in the core's cache.
+    /// On the CPU, few enough for the core's cache, and enough that those which take no early exit still fill a product.
     pub(super) fn pairs_per_batch(&self) -> usize {
-        if self.is_gpu() { 2048 } else { 16 }
+        if self.is_gpu() { 2048 } else { 48 }
     }
 
     /// Tokenizes each job's inputs and runs them as one batch, on all cores or in turn on the GPU.
@@ -166,12 +167,23 @@ impl Engine {
         if self.is_gpu() { gpu::rows(table, &indices, self.dtype()) } else { table.index_select(&indices, 0) }
     }
 
-    pub(super) fn gelu(&self, gelu: Gelu, x: &Tensor) -> candle_core::Result<Tensor> {
-        match (&self.gpu, gelu) {
-            (None, _) => x.apply_op1(gelu),
-            (_, Gelu::Exact) => x.gelu_erf(),
-            (_, Gelu::Tanh) => x.gelu(),
+    pub(super) fn feed_forward(
+        &self,
+        expand: &Linear,
+        gelu: Gelu,
+        contract: &Linear,
+        x: &Tensor,
+    ) -> candle_core::Result<Tensor> {
+        use kernels::Linear::Frozen;
+        if let (Linear::Fused(Frozen(expand)), Linear::Fused(Frozen(contract))) = (expand, contract) {
+            return x.apply_op1(kernels::FeedForward { expand: expand.clone(), gelu, contract: contract.clone() });
         }
+        let expanded = expand.forward(x)?;
+        contract.forward(&match (&self.gpu, gelu) {
+            (None, _) => expanded.apply_op1(gelu)?,
+            (_, Gelu::Exact) => expanded.gelu_erf()?,
+            (_, Gelu::Tanh) => expanded.gelu()?,
+        })
     }
 
     pub(super) fn add_norm(
@@ -188,12 +200,15 @@ impl Engine {
         }
     }
 
-    pub(super) fn attention(&self, batch: &Batch, heads: usize) -> candle_core::Result<Attention> {
+    pub(super) fn attention(
+        &self,
+        sequences: &Arc<[Range<usize>]>,
+        rows: usize,
+        heads: usize,
+    ) -> candle_core::Result<Attention> {
         Ok(match &self.gpu {
-            None => {
-                Attention::Fused(kernels::Attention { sequences: batch.sequences.clone(), heads, first_only: false })
-            }
-            Some(gpu) => Attention::Gpu(gpu::Attention::new(batch, heads, self.dtype(), &gpu.device)?),
+            None => Attention::Fused(kernels::Attention { sequences: sequences.clone(), heads, first_only: false }),
+            Some(gpu) => Attention::Gpu(gpu::Attention::new(sequences, rows, heads, self.dtype(), &gpu.device)?),
         })
     }
 }

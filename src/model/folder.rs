@@ -13,16 +13,27 @@ use super::tokens::MOST_TOKENS;
 use crate::alignment::{LABELS, label_symbol, parse_label};
 use crate::{Error, Result, files};
 
-/// The encoder that embeds names, and that the built-in adapter was trained on.
+/// The encoder that embeds English names, and that the English adapter was trained on.
 pub const BASE_MODEL: &str = "sentence-transformers/all-MiniLM-L6-v2@1110a243fdf4706b3f48f1d95db1a4f5529b4d41";
-/// The name of the built-in typer.
+/// The same for other languages.
+pub const MULTILINGUAL_BASE: &str =
+    "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2@e8f8c211226b894fcb81acc59f3b34ba3efd5f42";
+/// Stands for the built-in typer that suits the names, and for the English one where no names are known.
 pub const DEFAULT_MODEL: &str = "default";
+/// The name of the built-in typer for English.
+pub const ENGLISH_MODEL: &str = "english";
+/// The name of the built-in typer for other languages, and across languages.
+pub const MULTILINGUAL_MODEL: &str = "multilingual";
 
 const FORMAT: u32 = 1;
 const MANIFEST: &str = "relata.json";
 const ADAPTER: &str = "adapter.safetensors";
-const BUILT_IN_MANIFEST: &str = include_str!("../../models/default/relata.json");
-const BUILT_IN_ADAPTER: &[u8] = include_bytes!("../../models/default/adapter.safetensors");
+static ENGLISH: (&str, &[u8]) =
+    (include_str!("../../models/english/relata.json"), include_bytes!("../../models/english/adapter.safetensors"));
+static MULTILINGUAL: (&str, &[u8]) = (
+    include_str!("../../models/multilingual/relata.json"),
+    include_bytes!("../../models/multilingual/adapter.safetensors"),
+);
 /// What `transformers` calls training with binary cross-entropy.
 const MULTI_LABEL: &str = "multi_label_classification";
 
@@ -56,14 +67,21 @@ pub struct Model {
 }
 
 impl Model {
-    /// Loads [`DEFAULT_MODEL`], a folder that `relata train` wrote, or a `transformers` model from a
+    /// Loads a built-in model, a folder that `relata train` wrote, or a `transformers` model from a
     /// folder or the hub.
     pub fn load(name: &str) -> Result<Self> {
         let manifest = Path::new(name).join(MANIFEST);
-        if name == DEFAULT_MODEL {
-            let manifest =
-                serde_json::from_str(BUILT_IN_MANIFEST).map_err(|error| Error::content(&manifest, None, error))?;
-            return Self::adapted(manifest, checkpoint::parse_tensors(BUILT_IN_ADAPTER)?);
+        let built_in = match name {
+            DEFAULT_MODEL => Some(ENGLISH),
+            // A user's folder of one of these names comes first.
+            _ if Self::is_in(Path::new(name)) => None,
+            ENGLISH_MODEL => Some(ENGLISH),
+            MULTILINGUAL_MODEL => Some(MULTILINGUAL),
+            _ => None,
+        };
+        if let Some((text, adapter)) = built_in {
+            let manifest = serde_json::from_str(text).map_err(|error| Error::content(&manifest, None, error))?;
+            return Self::adapted(manifest, checkpoint::parse_tensors(adapter)?);
         }
         if manifest.is_file() {
             return Self::adapted(
@@ -93,6 +111,11 @@ impl Model {
     /// The hub name or folder of the pretrained encoder.
     pub fn base_name(&self) -> &str {
         &self.base.name
+    }
+
+    /// Whether its base is [`MULTILINGUAL_BASE`], whose embeddings need a combiner of their own.
+    pub fn is_multilingual(&self) -> bool {
+        self.base.name == MULTILINGUAL_BASE
     }
 
     pub(crate) fn weights(&self) -> Result<Weights> {

@@ -3,12 +3,13 @@
 //! Candle's GPU kernels are quick on contiguous tensors and slow at broadcasts, sums over a leading
 //! dimension and scattered writes. So those are written as matrix products here.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use candle_core::backend::BackendStorage;
 use candle_core::{CpuStorage, CudaStorage, CustomOp2, D, DType, Device, Layout, MetalStorage, Result, Shape, Tensor};
 
-use super::tokens::{Batch, MOST_TOKENS};
+use super::tokens::MOST_TOKENS;
 
 /// Sequences are packed into blocks of this many rows, and attention runs within each block.
 pub const BLOCK: usize = MOST_TOKENS;
@@ -129,10 +130,10 @@ pub struct Attention {
 }
 
 impl Attention {
-    pub fn new(batch: &Batch, heads: usize, dtype: DType, device: &Device) -> Result<Self> {
+    pub fn new(sequences: &[Range<usize>], rows: usize, heads: usize, dtype: DType, device: &Device) -> Result<Self> {
         const HIDDEN: f64 = -1e4;
-        let mut owners = vec![u32::MAX; batch.ids.len()];
-        batch.sequences.iter().zip(0..).for_each(|(rows, number)| owners[rows.clone()].fill(number));
+        let mut owners = vec![u32::MAX; rows];
+        sequences.iter().zip(0..).for_each(|(rows, number)| owners[rows.clone()].fill(number));
         let blocks = owners.len() / BLOCK;
         let owners = Tensor::from_vec(owners, (blocks, 1, 1, BLOCK), device)?;
         let mask = (owners.broadcast_ne(&owners.t()?)?.to_dtype(DType::F32)? * HIDDEN)?.to_dtype(dtype)?;

@@ -2,15 +2,18 @@
 
 pub(crate) mod adapter;
 pub(crate) mod checkpoint;
+pub(crate) mod classifier;
 mod config;
 pub(crate) mod cores;
 mod embedder;
-pub(crate) mod encoder;
+mod encoder;
 mod engine;
 mod folder;
 mod gpu;
 mod hub;
 mod kernels;
+mod language;
+mod neighbours;
 #[cfg(test)]
 pub(crate) mod tests;
 pub(crate) mod tokens;
@@ -20,12 +23,15 @@ use std::hash::Hash;
 
 use rustc_hash::FxHashMap;
 
-pub(crate) use embedder::{Embedder, Embedding, nearest};
+pub(crate) use embedder::{Embedder, Embedding};
 pub use engine::{Device, Engine};
 pub(crate) use folder::has_head;
-pub use folder::{BASE_MODEL, DEFAULT_MODEL, Loss, Model};
+pub use folder::{BASE_MODEL, DEFAULT_MODEL, ENGLISH_MODEL, Loss, MULTILINGUAL_BASE, MULTILINGUAL_MODEL, Model};
 pub use hub::cached_repositories;
 pub use kernels::Precision;
+pub(crate) use kernels::{add_scaled, vectorized};
+pub use language::is_english;
+pub(crate) use neighbours::nearest;
 pub(crate) use typer::CONTEXT_MARK;
 pub use typer::{Probabilities, Typer};
 

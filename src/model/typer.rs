@@ -3,11 +3,11 @@
 use std::ops::Index;
 use std::sync::Arc;
 
-use super::encoder::Classifier;
+use super::classifier::Classifier;
 use super::tokens::Tokenizer;
 use super::{Engine, Loss, Model};
-use crate::Result;
 use crate::alignment::{LABELS, Label, Relation, label_index};
+use crate::{Result, progress};
 
 /// What stands between a name and its parent's name in the typer's input.
 pub(crate) const CONTEXT_MARK: &str = " | ";
@@ -117,9 +117,16 @@ impl Typer {
     /// The model's raw outputs for pairs exactly as given.
     pub fn logits(&self, pairs: &[(&str, &str)]) -> Result<Vec<[f32; 7]>> {
         let batches: Vec<_> = pairs.chunks(self.engine.pairs_per_batch()).collect();
+        let bar = progress::start("typing", pairs.len());
         let tokenize = |&(first, second): &(&str, &str)| self.tokenizer.pair(first, second);
         let logits = self.engine.run(&batches, tokenize, |_, batch| {
-            Ok(self.classifier.logits(batch)?.flatten_all()?.to_vec1()?.as_chunks().0.to_vec())
+            bar.advance(batch.sequences.len());
+            let classifier = &self.classifier;
+            Ok(if self.engine.is_gpu() {
+                classifier.first_sure_logits(batch)?
+            } else {
+                classifier.early_logits(batch)?
+            })
         })?;
         Ok(logits.concat())
     }

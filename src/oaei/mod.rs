@@ -10,9 +10,9 @@ use serde::{Deserialize, Serialize};
 pub use input::{Input, file_url};
 
 use crate::Result;
-use crate::alignment::Alignment;
-use crate::matching::RelationKind;
-use crate::ontology::Ontology;
+use crate::alignment::{Alignment, Correspondence, Ground};
+use crate::matching::{Matcher, RelationKind};
+use crate::ontology::{EntityKind, Ontology};
 
 type Reader = fn(&Path, &Path) -> Result<[Ontology; 2]>;
 
@@ -35,8 +35,23 @@ pub struct Inputs {
     pub ontologies: [Ontology; 2],
     /// The input alignment, or an empty one.
     pub trusted: Alignment,
-    /// The relations to look for, as far as the parameters allow.
+    /// The relations to look for.
     pub kinds: Vec<RelationKind>,
+    /// The kinds of entity that the parameters rule out.
+    pub unwanted: Vec<EntityKind>,
+}
+
+impl Inputs {
+    /// Matches the ontologies. Of the unwanted kinds of entity, only the input alignment's cells stay.
+    pub fn align(&self, matcher: &Matcher) -> Result<Alignment> {
+        let [source, target] = &self.ontologies;
+        let found = matcher.extend(source, target, &self.trusted, &self.kinds)?;
+        let is_wanted = |cell: &&Correspondence| {
+            cell.reasons.iter().any(|reason| reason.ground == Ground::Trusted)
+                || source.entity(&cell.source).is_none_or(|(kind, _)| !self.unwanted.contains(&kind))
+        };
+        Ok(found.correspondences().iter().filter(is_wanted).cloned().collect())
+    }
 }
 
 impl Request {
@@ -58,16 +73,17 @@ impl Request {
         let local = |input: &Input, name| input.to_local(&folder.join(name), limit);
         let ontologies = reader(&local(&self.source, "source")?, &local(&self.target, "target")?)?;
         let trusted = self.input_alignment.as_ref().map(|input| Alignment::from_path(local(input, "inputAlignment")?));
-        let wants_classes = self.parameters.as_ref().is_none_or(|input| {
-            local(input, "parameters").and_then(|path| parameters::wants_classes(&path)).unwrap_or_else(|error| {
+        let unwanted = self.parameters.iter().flat_map(|input| {
+            local(input, "parameters").and_then(|path| parameters::unwanted(&path)).unwrap_or_else(|error| {
                 log::warn!("the parameters are ignored: {error}");
-                true
+                Vec::new()
             })
         });
         Ok(Inputs {
             ontologies,
             trusted: trusted.transpose()?.unwrap_or_default(),
-            kinds: if wants_classes { kinds.into() } else { Vec::new() },
+            kinds: kinds.into(),
+            unwanted: unwanted.collect(),
         })
     }
 }

@@ -1,18 +1,24 @@
-//! MELT's parameters. relata matches classes only, so one key applies.
+//! MELT's parameters: which kinds of entity are wanted.
 
 use std::path::Path;
 
 use serde::Deserialize;
 
+use crate::ontology::EntityKind;
 use crate::{Error, Result, files};
 
 #[derive(Deserialize)]
 struct Parameters {
     #[serde(rename = "http://oaei.ontologymatching.org/matchingClasses")]
-    matching_classes: Option<serde_json::Value>,
+    classes: Option<serde_json::Value>,
+    #[serde(rename = "http://oaei.ontologymatching.org/matchingObjectProperties")]
+    object_properties: Option<serde_json::Value>,
+    #[serde(rename = "http://oaei.ontologymatching.org/matchingDataProperties")]
+    data_properties: Option<serde_json::Value>,
 }
 
-pub fn wants_classes(path: &Path) -> Result<bool> {
+/// The kinds of entity that the parameters say are not wanted.
+pub fn unwanted(path: &Path) -> Result<Vec<EntityKind>> {
     const LARGEST: usize = 1 << 20;
     let text = files::read_text(path)?;
     if text.len() > LARGEST {
@@ -21,5 +27,12 @@ pub fn wants_classes(path: &Path) -> Result<bool> {
     let parameters = serde_json::from_str::<Parameters>(&text).or_else(|_| serde_norway::from_str(&text));
     let parameters =
         parameters.map_err(|error| Error::content(path, None, format!("neither a JSON nor a YAML map: {error}")))?;
-    Ok(parameters.matching_classes.is_none_or(|flag| flag != false && flag != "false"))
+    let flags = [
+        (EntityKind::Class, &parameters.classes),
+        (EntityKind::Concept, &parameters.classes),
+        (EntityKind::ObjectProperty, &parameters.object_properties),
+        (EntityKind::DataProperty, &parameters.data_properties),
+    ];
+    let is_off = |flag: &Option<serde_json::Value>| flag.as_ref().is_some_and(|flag| flag == false || flag == "false");
+    Ok(flags.into_iter().filter(|(_, flag)| is_off(flag)).map(|(kind, _)| kind).collect())
 }

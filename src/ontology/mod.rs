@@ -48,6 +48,11 @@ impl Class {
         self.names.first().map_or("", |name| &name.text)
     }
 
+    /// The preferred name as it was written.
+    pub fn label(&self) -> &str {
+        self.names.first().map_or("", |name| &name.label)
+    }
+
     /// The names in the preferred one's language, as far as the tags tell.
     pub(crate) fn native_names(&self) -> impl Iterator<Item = &Name> + Clone {
         self.names.iter().filter(|name| name.is_foreign() == self.names[0].is_foreign())
@@ -93,11 +98,11 @@ impl Ontology {
         self.properties.binary_search_by(|property| property.iri.as_str().cmp(iri)).ok()
     }
 
-    /// What an IRI stands for, and its preferred name. Of an IRI that is both, the class is meant.
+    /// What an IRI stands for, and its preferred label. Of an IRI that is both, the class is meant.
     pub fn entity(&self, iri: &str) -> Option<(EntityKind, &str)> {
         let property = || self.find_property(iri).map(|found| &self.properties[found]);
-        let class = self.find(iri).map(|class| (self[class].kind, self[class].name()));
-        class.or_else(|| property().map(|property| (property.kind, property.name())))
+        let class = self.find(iri).map(|class| (self[class].kind, self[class].label()));
+        class.or_else(|| property().map(|property| (property.kind, property.label())))
     }
 
     /// Sets of classes that are asserted to have no instance in common, any two of them.

@@ -7,6 +7,8 @@ use percent_encoding::percent_decode_str;
 pub struct Name {
     /// Lower-case words with single spaces.
     pub text: String,
+    /// The label as it was written.
+    pub label: String,
     /// How surely the name means this class, from 0 to 1: a label more than a loose synonym.
     pub weight: f32,
     /// The first part of its language tag, in lower case; empty if it has none.
@@ -16,7 +18,12 @@ pub struct Name {
 impl Name {
     /// Makes a name of a label as it was written.
     pub fn new(label: &str, weight: f32) -> Self {
-        Self { text: normalize(label), weight, language: String::new() }
+        Self {
+            text: normalize(label),
+            label: label.split_whitespace().collect::<Vec<_>>().join(" "),
+            weight,
+            language: String::new(),
+        }
     }
 
     /// Whether it is tagged with a language other than English.
@@ -27,6 +34,8 @@ impl Name {
 
 /// Splits a label at camel case, hyphens and underscores, and lowers it.
 pub fn normalize(label: &str) -> String {
+    // An accent may be saved with its letter or after it.
+    let label = icu_normalizer::ComposingNormalizerBorrowed::new_nfc().normalize(label);
     let mut text = String::with_capacity(label.len() + 4);
     let mut previous = ' ';
     let mut rest = label.chars();
@@ -68,6 +77,7 @@ mod tests {
             ("ComicBookPenciler", "comic book penciler"),
             ("XMLFile", "xml file"),
             ("DVDs", "dvds"),
+            ("Cafe\u{301}", "café"),
             ("_Jams,_Jellies_&_Preserves_", "jams, jellies & preserves"),
             ("Essen-und-Trinken", "essen und trinken"),
             ("  Äußere\n Lippe", "äußere lippe"),

@@ -40,4 +40,9 @@ impl Property {
     pub fn name(&self) -> &str {
         self.names.first().map_or("", |name| &name.text)
     }
+
+    /// The preferred name as it was written.
+    pub fn label(&self) -> &str {
+        self.names.first().map_or("", |name| &name.label)
+    }
 }

@@ -179,7 +179,7 @@ impl Statements {
             b.weight
                 .total_cmp(&a.weight)
                 .then(a.is_foreign().cmp(&b.is_foreign()))
-                .then_with(|| (&a.text, &a.language).cmp(&(&b.text, &b.language)))
+                .then_with(|| (&a.text, &a.language, &a.label).cmp(&(&b.text, &b.language, &b.label)))
         });
         names
     }

@@ -1,10 +1,5 @@
 //! Which syntax a file is in, by its content.
 
-use std::path::Path;
-
-use oxrdf::Quad;
-
-use crate::Result;
 use crate::files::Text;
 
 /// A way to write an ontology or a graph. [`Syntax::read`] gives its statements.
@@ -78,14 +73,7 @@ fn is_turtle(line: &str, start: &str) -> bool {
         && !line.contains('\t')
         && (line.ends_with(" .") || line.ends_with(" ;"));
     line.is_empty()
-        || line.starts_with('@')
+        || line.starts_with('@') && !is_row
         || (is_keyword || opens_term && !is_row) && start.contains('<')
         || lacks_prefixes
-}
-
-/// Collects the statements of a document into a `T`.
-pub fn parse<T: Default + Extend<Quad>>(text: &str, path: &Path) -> Result<T> {
-    let (text, mut statements) = (Text::from_string(text.into(), path)?, T::default());
-    Syntax::of(&text).read(text, &mut |quad| statements.extend([quad]))?;
-    Ok(statements)
 }

@@ -20,10 +20,10 @@ impl<'a> Entities<'a> {
         let mut entities = Self::default();
         let (classes, properties) = (ontology.classes(), ontology.properties());
         let forests: [Vec<_>; 2] = [
-            classes.iter().map(|class| (&class.iri, class.name(), class.kind, &class.parents)).collect(),
+            classes.iter().map(|class| (&class.iri, class.label(), class.kind, &class.parents)).collect(),
             properties
                 .iter()
-                .map(|property| (&property.iri, property.name(), property.kind, &property.parents))
+                .map(|property| (&property.iri, property.label(), property.kind, &property.parents))
                 .collect(),
         ];
         for members in forests {

@@ -4,7 +4,8 @@ use std::cmp::Reverse;
 
 use rustc_hash::FxHashMap;
 
-use super::graph::{Graph, PropertyId, escaped_iri};
+use super::graph::{Graph, PropertyId};
+use crate::files::escapes::escaped_iri;
 
 /// Joins two groups, taking the pairs in order, once half of the pairs across them have been seen.
 /// Following every link instead would let one wrong pair fuse two unrelated groups.

@@ -4,32 +4,12 @@ use std::borrow::Cow;
 use std::path::Path;
 
 use crate::Result;
-use crate::files::Text;
-
-/// A spreadsheet takes a cell that begins with one of these for a formula or a quotation.
-const OPENERS: [char; 6] = ['=', '+', '-', '@', '"', '\''];
-
-/// Text as a cell that stays text.
-pub fn guarded(text: &str) -> Cow<'_, str> {
-    let guard = if text.trim_start().starts_with(OPENERS) { "'" } else { "" };
-    if guard.is_empty() && !text.contains(char::is_control) {
-        return text.into();
-    }
-    format!("{guard}{}", text.replace(char::is_control, " ")).into()
-}
-
-/// The inverse of [`guarded`].
-pub fn unguarded(cell: &str) -> &str {
-    cell.strip_prefix('\'').filter(|rest| rest.starts_with(OPENERS)).unwrap_or(cell)
-}
+pub use crate::files::escapes::{guarded, unguarded};
+use crate::files::{Text, escapes};
 
 /// A cell without the quotes of a spreadsheet or the brackets of an IRI.
 pub fn unquoted(cell: &str) -> Cow<'_, str> {
-    let within = |open, close| cell.strip_prefix(open)?.strip_suffix(close);
-    match within('"', '"') {
-        Some(quoted) => quoted.replace("\"\"", "\"").into(),
-        None => within('<', '>').unwrap_or(cell).into(),
-    }
+    cell.strip_prefix('<').and_then(|rest| rest.strip_suffix('>')).map_or_else(|| escapes::unquoted(cell), Cow::from)
 }
 
 /// A number whose square does not overflow, with a decimal point or a decimal comma.

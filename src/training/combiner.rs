@@ -8,12 +8,13 @@ use strum::VariantArray;
 
 use super::Random;
 use super::optimizer::AdamW;
-use crate::alignment::{Alignment, LABELS, Label, Relation};
+use crate::alignment::{Alignment, Ground, LABELS, Label, Relation};
 use crate::evaluation::Case;
 use crate::matching::combiner::Table;
 use crate::matching::evidence::{Evidence, Feature};
+use crate::matching::screening::screen;
 use crate::matching::task::{Pair, Task, locate};
-use crate::matching::{Combiner, Matcher, RelationKind};
+use crate::matching::{Combiner, Homes, Matcher, RelationKind};
 use crate::model::Probabilities;
 use crate::ontology::Ontology;
 use crate::{Error, Result};
@@ -32,6 +33,18 @@ type Reference = FxHashMap<Pair, (Relation, bool)>;
 /// state it, less for a farther ancestor, and 0 if only a search for it should find it. Those of
 /// `partial` cases may leave pairs out, so they teach only how to type given pairs.
 pub fn fit_combiner(matcher: Matcher, complete: &[Case], partial: &[Case], seed: u64) -> Result<Combiner> {
+    fit_with_ablations(matcher, complete, partial, &[], seed).map(|(combiner, _)| combiner)
+}
+
+/// The same, and for each of some kinds of evidence a combiner that `match` decides with as if it lacked that
+/// kind. The candidates and their screen stay the same.
+pub fn fit_with_ablations(
+    matcher: Matcher,
+    complete: &[Case],
+    partial: &[Case],
+    ablated: &[Ground],
+    seed: u64,
+) -> Result<(Combiner, Vec<(Ground, Combiner)>)> {
     let mut matcher = matcher.with_combiner(Combiner::unfitted());
     let random = &mut Random::seed_from_u64(seed);
     let cases: Vec<_> = complete.iter().chain(partial).collect();
@@ -41,7 +54,7 @@ pub fn fit_combiner(matcher: Matcher, complete: &[Case], partial: &[Case], seed:
         let all = case.reference()?;
         let stated = all.correspondences().iter().filter(|cell| cell.confidence > 0.0).cloned().collect();
         let reference = located(&stated, source, target);
-        let wrong = wrong_pairs(case.hierarchies()?.implied_by(&stated), &reference, [source, target], random);
+        let wrong = wrong_pairs(case.hierarchies()?.implied_by(&stated)?, &reference, [source, target], random);
         let given = [sorted(&reference), wrong].concat();
         let task = matcher.task([source, target], (index >= complete.len()).then_some(&given[..]))?;
         let (evidence, _) = matcher.isolated_evidence(&task, &given)?;
@@ -63,27 +76,49 @@ pub fn fit_combiner(matcher: Matcher, complete: &[Case], partial: &[Case], seed:
         .map(|label| isolated.iter().filter(|sample| sample.1 == label).map(|sample| sample.2).sum::<f32>() + 1.0);
     let mix = Probabilities::normalized(mix);
     matcher.combiner.usual_mix = mix.averaged_with(mix.mirrored()).0;
-    matcher.combiner.isolated = regress("isolated", &isolated, random);
+    matcher.combiner.isolated = regress("isolated", &isolated, None, random);
     alignments.iter_mut().for_each(|(index, evidence)| matcher.add_joint_evidence(&tasks[*index].0, evidence));
-    matcher.combiner.refine = regress("refine", &samples(&alignments), random);
+    matcher.combiner.refine = regress("refine", &samples(&alignments), None, random);
     let searched: Vec<_> =
         tasks.into_iter().zip(answers).take(complete.len()).map(|((task, _), answer)| (task, answer)).collect();
-    fit_search(&mut matcher, &searched, random)?;
-    Ok(matcher.combiner)
+    let ablations = fit_search(&mut matcher, &searched, ablated, random)?;
+    Ok((matcher.combiner, ablations))
 }
 
-fn fit_search(matcher: &mut Matcher, tasks: &[(Task, Reference)], random: &mut Random) -> Result<()> {
-    let candidates: Vec<_> = tasks.iter().map(|(task, _)| Matcher::candidates(task)).collect::<Result<_>>()?;
-    let samples = |evidence: Vec<Vec<Evidence>>| -> Vec<Sample> {
-        evidence.into_iter().zip(tasks).flat_map(|(evidence, (_, reference))| labelled(evidence, reference)).collect()
+fn fit_search(
+    matcher: &mut Matcher,
+    tasks: &[(Task, Reference)],
+    ablated: &[Ground],
+    random: &mut Random,
+) -> Result<Vec<(Ground, Combiner)>> {
+    let kinds = RelationKind::value_variants();
+    let searches = tasks.iter().map(|(task, _)| Matcher::candidates(task, kinds));
+    let (neighbourhoods, candidates): (Vec<_>, Vec<_>) = searches.collect::<Result<_>>()?;
+    let samples = |evidence: &[Vec<Evidence>]| -> Vec<Sample> {
+        evidence
+            .iter()
+            .zip(tasks)
+            .flat_map(|(evidence, (_, reference))| labelled(evidence.clone(), reference))
+            .collect()
     };
-    matcher.combiner.screen = regress("screen", &samples(candidates.clone()), random);
-    let examined = tasks
-        .iter()
-        .zip(candidates)
-        .map(|((task, _), candidates)| matcher.examine(task, RelationKind::value_variants(), candidates));
-    matcher.combiner.search = regress("search", &samples(examined.collect::<Result<_>>()?), random);
-    Ok(())
+    matcher.combiner.screen = regress("screen", &samples(&candidates), None, random);
+    let typed = tasks.iter().zip(candidates).map(|((task, _), candidates)| {
+        let (mut evidence, _) = screen(task, &matcher.combiner.screen, kinds, Homes::All, candidates);
+        matcher.add_typing(task, &mut evidence).map(|()| evidence)
+    });
+    let typed: Vec<_> = typed.collect::<Result<_>>()?;
+    let mut fit = |without: Option<Ground>| {
+        let (random, mut evidence) = (&mut random.clone(), typed.clone());
+        matcher.combiner.typed = regress("typed", &samples(&evidence), without, random);
+        for (((task, _), neighbourhoods), evidence) in tasks.iter().zip(&neighbourhoods).zip(&mut evidence) {
+            matcher.add_rivals(task, neighbourhoods, evidence);
+        }
+        matcher.combiner.search = regress("search", &samples(&evidence), without, random);
+        matcher.combiner.clone()
+    };
+    let ablations = ablated.iter().map(|&ground| (ground, fit(Some(ground)))).collect();
+    fit(None);
+    Ok(ablations)
 }
 
 /// A search does not look for the broader classes of a class that has an equal.
@@ -167,14 +202,18 @@ fn labelled(evidence: Vec<Evidence>, reference: &Reference) -> impl Iterator<Ite
 }
 
 /// Logistic regression over the features that the samples have.
-fn regress(name: &str, samples: &[Sample], random: &mut Random) -> Table {
+fn regress(name: &str, samples: &[Sample], without: Option<Ground>, random: &mut Random) -> Table {
     const STEPS: usize = 4000;
     const BATCH: usize = 256;
     const LEARNING_RATE: f32 = 0.03;
     /// Generated tasks are tidier than real ones, so no single feature may be trusted too far.
     const PENALTY: f32 = 1e-4;
     let is_measured = |feature: &Feature| samples.iter().any(|(evidence, ..)| evidence.views[0][*feature] != 0.0);
-    let features: Vec<_> = Feature::VARIANTS.iter().copied().filter(is_measured).collect();
+    let features: Vec<_> = Feature::VARIANTS
+        .iter()
+        .copied()
+        .filter(|feature| is_measured(feature) && (without.is_none() || feature.ground() != without))
+        .collect();
     let table = |weights: &[f32]| Table(features.iter().copied().zip(weights.as_chunks().0.iter().copied()).collect());
     let mut optimizer = AdamW::new(vec![0.0; features.len() * Relation::ALL.len()]);
     let mut order: Vec<_> = samples.iter().collect();

@@ -43,8 +43,9 @@ impl Job<'_> {
     /// Returns the fit on the validation pairs, if there are any.
     pub fn run(&self, folder: &Path) -> Result<Option<Fit>> {
         let Corpus { training, validation, .. } = self.corpus;
-        let Setup { method, loss, seed, .. } = self.setup;
+        let Setup { method, loss, exits, seed, .. } = self.setup;
         let settings = serde_json::json!([self.base.base_name(), method, loss, seed, self.plan]);
+        let settings = if exits { serde_json::json!([settings, "exits"]) } else { settings };
         let checkpoint = CheckpointFile::new(folder, &settings, training);
         if Model::is_in(folder) && !checkpoint.exists() {
             return Err(Error::Invalid(format!(

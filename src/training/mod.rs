@@ -14,7 +14,7 @@ mod tests;
 mod trainer;
 mod tuning;
 
-pub use combiner::fit_combiner;
+pub use combiner::{fit_combiner, fit_with_ablations};
 pub use example::{Example, read_examples};
 pub use job::{Job, Plan};
 pub use network::{Fit, Method};

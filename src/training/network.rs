@@ -3,12 +3,12 @@
 use candle_core::{D, Device, Tensor, Var};
 use rand::Rng;
 
-use super::{Example, Random};
+use super::{Example, Random, Setup};
 use crate::Result;
 use crate::alignment::LABELS;
 use crate::model::adapter::{Adapter, DOWN, UP};
 use crate::model::checkpoint::Weights;
-use crate::model::encoder::Classifier;
+use crate::model::classifier::{Classifier, exit_name};
 use crate::model::tokens::{Batch, Tokenizer};
 use crate::model::{Engine, Loss, Model, has_head};
 
@@ -52,19 +52,25 @@ fn random_matrix(outputs: usize, inputs: usize, random: &mut Random) -> candle_c
     Tensor::from_iter(numbers, &Device::Cpu)?.reshape((outputs, inputs))
 }
 
-fn add_head(weights: &mut Weights, width: usize, random: &mut Random) -> Result<()> {
-    for (name, outputs) in [("pooler", width), ("classifier", LABELS.len())] {
-        weights.insert(format!("head.{name}.weight"), random_matrix(outputs, width, random)?);
-        weights.insert(format!("head.{name}.bias"), Tensor::from_vec(vec![0_f32; outputs], outputs, &Device::Cpu)?);
-    }
+fn add_linear(weights: &mut Weights, name: &str, outputs: usize, inputs: usize, random: &mut Random) -> Result<()> {
+    weights.insert(format!("{name}.weight"), random_matrix(outputs, inputs, random)?);
+    weights.insert(format!("{name}.bias"), Tensor::from_vec(vec![0_f32; outputs], outputs, &Device::Cpu)?);
     Ok(())
 }
 
 impl Network {
-    pub fn new(model: &Model, method: Method, loss: Loss, engine: &Engine, random: &mut Random) -> Result<Self> {
-        let mut weights = model.weights()?;
+    pub fn new(model: &Model, setup: &Setup, random: &mut Random) -> Result<Self> {
+        let (&Setup { method, loss, exits, .. }, engine) = (setup, &setup.engine);
+        let (mut weights, config) = (model.weights()?, &model.base.config);
         if !has_head(&weights) {
-            add_head(&mut weights, model.base.config.hidden_size, random)?;
+            add_linear(&mut weights, "head.pooler", config.hidden_size, config.hidden_size, random)?;
+            add_linear(&mut weights, "head.classifier", LABELS.len(), config.hidden_size, random)?;
+        }
+        // One layer is too few to compare two names.
+        for name in (1..config.num_hidden_layers - 1).map(exit_name).filter(|_| exits) {
+            if !weights.contains_key(&format!("{name}.weight")) {
+                add_linear(&mut weights, &name, LABELS.len(), config.hidden_size, random)?;
+            }
         }
         let variable = |tensor: &Tensor| Var::from_tensor(&tensor.to_device(engine.device())?);
         let mut variables = Vec::new();
@@ -120,9 +126,9 @@ impl Network {
         Ok(self.engine.device().synchronize()?)
     }
 
-    /// The summed loss, and the number of right answers.
-    fn forward(&self, examples: &[&Example], batch: &Batch) -> Result<(Tensor, Tensor)> {
-        let logits = self.classifier.logits(batch)?;
+    /// The summed loss, the number of right answers, and the exits' summed loss.
+    fn forward(&self, examples: &[&Example], batch: &Batch) -> Result<[Tensor; 3]> {
+        let (logits, early) = self.classifier.all_logits(batch)?;
         let one_hot = examples.iter().flat_map(|example| LABELS.map(|label| f32::from(label == example.label)));
         let wanted = Tensor::from_iter(one_hot, logits.device())?.reshape(logits.shape())?;
         let losses = match self.loss {
@@ -133,7 +139,12 @@ impl Network {
             }
         };
         let right = logits.detach().argmax_keepdim(D::Minus1)?;
-        Ok((losses.sum_all()?, wanted.gather(&right, 1)?.sum_all()?))
+        // An exit learns to foretell the last layer's answer, so it is sure only where that will be the same.
+        let foretold = candle_nn::ops::softmax_last_dim(&logits.detach())?;
+        let exits = early.iter().try_fold(Tensor::new(0_f32, logits.device())?, |total, exit| {
+            total - (candle_nn::ops::log_softmax(exit, D::Minus1)? * &foretold)?.sum_all()?
+        })?;
+        Ok([losses.sum_all()?, wanted.gather(&right, 1)?.sum_all()?, (exits / early.len().max(1) as f64)?])
     }
 
     fn shards<'a, 'b>(&self, examples: &'a [&'b Example]) -> Vec<&'a [&'b Example]> {
@@ -168,8 +179,9 @@ impl Network {
     }
 
     fn shard_gradient(&self, shard: &[&Example], batch: &Batch, batch_size: usize) -> Result<(f32, Vec<f32>)> {
-        let loss = (self.forward(shard, batch)?.0 / batch_size as f64)?;
-        let gradients = loss.backward()?;
+        let [loss, _, exits] = self.forward(shard, batch)?.map(|sum| sum / batch_size as f64);
+        let loss = loss?;
+        let gradients = (&loss + exits?)?.backward()?;
         let gradients = self.variables.iter().map(|(name, variable)| match gradients.get(variable) {
             Some(gradient) => gradient.flatten_all(),
             // Some Candle operations drop the gradient without a word.
@@ -182,7 +194,7 @@ impl Network {
     pub fn fit(&self, examples: &[Example]) -> Result<Fit> {
         let examples: Vec<_> = examples.iter().collect();
         let shards = self.run(&self.shards(&examples), |shard, batch| {
-            let (loss, right) = self.forward(shard, batch)?;
+            let [loss, right, _] = self.forward(shard, batch)?;
             Ok((loss.to_scalar::<f32>()?, right.to_scalar::<f32>()?))
         })?;
         let mean = |part: fn(&(f32, f32)) -> f32| shards.iter().map(part).sum::<f32>() / examples.len().max(1) as f32;

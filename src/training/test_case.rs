@@ -58,8 +58,11 @@ impl FineTuning {
             return Ok(model.clone());
         }
         let method = Method::Adapter { rank: 8 };
-        let trainer =
-            Trainer::new(model, Setup { method, loss: model.loss, engine: engine.clone(), seed: SEED }, &examples)?;
+        let trainer = Trainer::new(
+            model,
+            Setup { method, loss: model.loss, exits: false, engine: engine.clone(), seed: SEED },
+            &examples,
+        )?;
         let shown = (EPOCHS * examples.len()).min(MOST_SHOWN);
         let settings = Hyperparameters {
             learning_rate: 5e-4,

@@ -21,7 +21,7 @@ fn examples() -> Vec<Example> {
 }
 
 fn setup(method: Method, loss: Loss) -> Setup {
-    Setup { method, loss, engine: Precision::F32.into(), seed: 1 }
+    Setup { method, loss, exits: false, engine: Precision::F32.into(), seed: 1 }
 }
 
 fn settings(epochs: f32) -> Hyperparameters {
@@ -41,9 +41,12 @@ fn every_trainable_weight_gets_a_gradient() {
             [(ADAPTER, Precision::Int8), (ADAPTER, Precision::F32), (Method::Full, Precision::F32)]
         {
             let (model, _folder) = tiny_model(family);
-            let network =
-                Network::new(&model, method, Loss::CrossEntropy, &precision.into(), &mut Random::seed_from_u64(1))
-                    .unwrap();
+            let network = Network::new(
+                &model,
+                &Setup { engine: precision.into(), exits: true, ..setup(method, Loss::CrossEntropy) },
+                &mut Random::seed_from_u64(1),
+            )
+            .unwrap();
             // A factor that is still zero hides its partner's gradient.
             network
                 .set_parameters(&network.parameters().unwrap().iter().map(|weight| weight + 0.01).collect::<Vec<_>>())
@@ -72,8 +75,12 @@ fn the_operations_for_a_gpu_give_the_same_gradient() {
     for (family, method) in [("bert", ADAPTER), ("albert", Method::Full)] {
         let (model, _folder) = tiny_model(family);
         let [fused, plain] = [Precision::F32.into(), Engine::gpu_on_cpu(Precision::F32)].map(|engine| {
-            let network =
-                Network::new(&model, method, Loss::CrossEntropy, &engine, &mut Random::seed_from_u64(1)).unwrap();
+            let network = Network::new(
+                &model,
+                &Setup { engine, exits: true, ..setup(method, Loss::CrossEntropy) },
+                &mut Random::seed_from_u64(1),
+            )
+            .unwrap();
             network.gradient(&examples.iter().collect::<Vec<_>>()).unwrap().1
         });
         assert!(fused.iter().zip(plain).all(|(fused, plain)| (fused - plain).abs() < 1e-4), "{family}");

@@ -19,6 +19,8 @@ pub struct Setup {
     pub method: Method,
     /// What to minimise.
     pub loss: Loss,
+    /// Whether to add early exits, which answer easy pairs after fewer layers. A model that has them keeps them.
+    pub exits: bool,
     /// Where to train. Its precision applies to the products with frozen weights.
     pub engine: Engine,
     /// Seeds the new weights.
@@ -86,8 +88,7 @@ impl<'a> Trainer<'a> {
         if examples.is_empty() {
             return Err(Error::Invalid("there are no pairs to train on".into()));
         }
-        let network =
-            Network::new(start, setup.method, setup.loss, &setup.engine, &mut Random::seed_from_u64(setup.seed))?;
+        let network = Network::new(start, &setup, &mut Random::seed_from_u64(setup.seed))?;
         let decayed =
             network.layout().flat_map(|(name, size)| std::iter::repeat_n(name.contains(".weight"), size)).collect();
         Ok(Self { start, setup, examples, first_parameters: network.parameters()?, decayed, network })

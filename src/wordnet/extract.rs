@@ -97,6 +97,12 @@ impl WordNet {
         self.synsets[synset as usize][field].split(' ').filter_map(|number| number.parse().ok())
     }
 
+    /// The other words of all of a word's synsets.
+    pub fn synonyms_of(&self, word: &str) -> impl Iterator<Item = &'static str> {
+        let words = self.senses(word).iter().flat_map(|&(synset, _)| weighted_words(self.synsets[synset as usize][0]));
+        words.map(|(other, _)| other).filter(move |other| *other != word)
+    }
+
     /// The words of each synset that is the commonest sense of several.
     pub fn synonyms(&self) -> Vec<Vec<&'static str>> {
         let words = |[words, ..]: &[&'static str; 3]| {

@@ -6,4 +6,4 @@ mod senses;
 
 pub use extract::extract;
 pub(crate) use extract::{Synset, WordNet};
-pub(crate) use senses::Senses;
+pub(crate) use senses::{Senses, Weighted};

@@ -14,7 +14,7 @@ const BY_HEAD: f32 = 0.8;
 pub struct Weighted(Vec<(Synset, f32)>);
 
 impl Weighted {
-    fn new(mut entries: Vec<(Synset, f32)>) -> Self {
+    pub fn new(mut entries: Vec<(Synset, f32)>) -> Self {
         entries.sort_by(|a, b| a.0.cmp(&b.0).then(b.1.total_cmp(&a.1)));
         entries.dedup_by_key(|entry| entry.0);
         Self(entries)

@@ -61,7 +61,7 @@ fn signalled(scratch: &Scratch, launcher: &str, signal: &str, is_fatal: bool) ->
     let mut input = child.stdin.take().unwrap();
     // More than a pipe holds, so that the program is up and reading by the time this returns.
     input.write_all(&[std::fs::read(reference).unwrap(), vec![b'\n'; 2 << 20]].concat()).unwrap();
-    assert!(Command::new("sh").args(["-c", &format!("kill -{signal} {}", child.id())]).status().unwrap().success());
+    send(signal, &child);
     let _open = is_fatal.then_some(input);
     child.wait().unwrap().code()
 }
@@ -83,4 +83,39 @@ fn work_under_nohup_outlives_a_hangup() {
     let scratch = Scratch::new();
     assert_eq!(signalled(&scratch, "nohup", "HUP", false), Some(0));
     assert!(scratch.read("out.rdf").contains("<Cell>"));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_download_that_is_interrupted_leaves_no_temporary_file() {
+    use std::io::{Read, Write};
+    use std::path::{Path, PathBuf};
+
+    fn files_in(folder: &Path) -> Vec<PathBuf> {
+        let entries = std::fs::read_dir(folder).into_iter().flatten().map(|entry| entry.unwrap().path());
+        entries.flat_map(|path| if path.is_dir() { files_in(&path) } else { vec![path] }).collect()
+    }
+
+    let (scratch, hub) = (Scratch::new(), std::net::TcpListener::bind("127.0.0.1:0").unwrap());
+    let mut command = scratch.command(&["model", "fetch", "--quiet"]);
+    command.env("HF_HOME", scratch.path("home")).env_remove("HF_HUB_CACHE").env("HF_HUB_OFFLINE", "0");
+    command.env("NO_PROXY", "127.0.0.1").env("HF_ENDPOINT", format!("http://{}", hub.local_addr().unwrap()));
+    let mut child = command.spawn().unwrap();
+    let (mut stream, _) = hub.accept().unwrap();
+    assert!(stream.read(&mut [0; 4096]).unwrap() > 0);
+    stream.write_all(b"HTTP/1.1 200 OK\r\nContent-Length: 900\r\n\r\n{").unwrap();
+    while files_in(&scratch.path("home")).is_empty() && child.try_wait().unwrap().is_none() {
+        std::thread::sleep(std::time::Duration::from_millis(5));
+    }
+    send("TERM", &child);
+    // Where the tests themselves run with a signal ignored, the system's own handling stays.
+    if let Some(code) = child.wait().unwrap().code() {
+        assert_eq!((code, files_in(&scratch.path("home"))), (130, Vec::new()));
+    }
+}
+
+#[cfg(unix)]
+fn send(signal: &str, child: &std::process::Child) {
+    let kill = format!("kill -{signal} {}", child.id());
+    assert!(std::process::Command::new("sh").args(["-c", &kill]).status().unwrap().success());
 }

@@ -1,1 +1,154 @@
+//! What `match` finds beyond the same names: homes, properties, other languages, a background; and repair.
 
+use crate::support::{Scratch, alignment_xml, case, statements};
+
+/// Runs `match` on two Turtle files, and gives its cells.
+fn matched(source: &str, target: &str, flags: &[&str]) -> Vec<String> {
+    let scratch = Scratch::new();
+    scratch.turtle("a.ttl", source);
+    scratch.turtle("b.ttl", &format!("@prefix : <http://example.org/b/> . {target}"));
+    Vec::from_iter(statements(&scratch.alignment(&[&["match", "a.ttl", "b.ttl"], flags].concat())))
+}
+
+/// Classes under a parent.
+fn under(parent: &str, children: &str) -> String {
+    children.split(' ').map(|child| format!(":{child} rdfs:subClassOf :{parent} .\n")).collect()
+}
+
+#[track_caller]
+fn assert_has(found: &[String], expected: &[&str]) {
+    assert!(expected.iter().all(|cell| found.iter().any(|found| found == cell)), "{expected:?} in {found:#?}");
+}
+
+#[test]
+fn the_other_sides_only_root_can_be_a_home() {
+    assert_has(&matched(":Apple a owl:Class .", &under("Fruit", "Banana"), &[]), &["Apple < Fruit"]);
+}
+
+#[test]
+fn a_class_gets_each_of_its_homes() {
+    let target = [under("Goods", "Toy Vehicle Furniture Food"), under("Furniture", "Table")].concat();
+    let found = matched(&under("Stock", "PlasticToyCar RubberToy DiningTable"), &target, &["--homes", "all"]);
+    assert_has(&found, &["RubberToy < Toy", "DiningTable < Table"]);
+    assert!(!found.contains(&"DiningTable < Furniture".into()), "that follows from the table: {found:#?}");
+}
+
+#[test]
+fn homes_that_follow_from_an_equivalence_are_stated_on_request() {
+    let [source, target, _] = case("transport");
+    let found = |homes| statements(&Scratch::new().alignment(&["match", &source, &target, "--homes", homes]));
+    assert!(found("all").contains("Driver > BusDrivers") && !found("new").contains("Driver > BusDrivers"));
+}
+
+#[test]
+fn acronyms_meet_their_expansions() {
+    let source = under("Person", "ChiefExecutiveOfficerAssistant Accountant");
+    assert_has(
+        &matched(&source, &under("Person", "CEO_Assistant Gardener"), &[]),
+        &["ChiefExecutiveOfficerAssistant = CEO_Assistant"],
+    );
+}
+
+#[test]
+fn properties_match_by_name_domain_and_range() {
+    let classes = ":Book a owl:Class . :Person a owl:Class . :Shop a owl:Class . :Planet a owl:Class .";
+    let property = |name, kind, domain, range| {
+        format!(":{name} a owl:{kind}Property ; rdfs:domain :{domain} ; rdfs:range {range} .")
+    };
+    let source = [
+        property("hasAuthor", "Object", "Book", ":Person"),
+        property("owner", "Object", "Shop", ":Person"),
+        property("title", "Datatype", "Book", "rdfs:Literal"),
+        property("price", "Datatype", "Book", "rdfs:Literal"),
+    ];
+    let target = [
+        property("author", "Object", "Book", ":Person"),
+        property("owner", "Object", "Planet", ":Book"),
+        property("has_a_title", "Datatype", "Book", "rdfs:Literal"),
+        property("price", "Object", "Book", ":Shop"),
+    ];
+    let found = matched(&(source.concat() + classes), &(target.concat() + classes), &[]);
+    let properties: Vec<_> = found.iter().filter(|cell| cell.starts_with(char::is_lowercase)).collect();
+    assert_eq!(properties, ["hasAuthor = author", "title = has_a_title"]);
+}
+
+#[test]
+fn a_background_lends_its_synonyms_and_hierarchy() {
+    let scratch = Scratch::new();
+    let background =
+        r#":x a owl:Class ; rdfs:label "zorblax" ; skos:altLabel "garden hose" . :Quimby rdfs:subClassOf :Chair ."#;
+    let background = scratch.turtle("background.ttl", background);
+    let (source, target) = (under("Stock", "Zorblax Quimby Lamp"), under("Stock", "GardenHose Chair Lamp"));
+    let found = matched(&source, &target, &["--background", background.to_str().unwrap(), "--homes", "all"]);
+    assert_has(&found, &["Zorblax = GardenHose", "Quimby < Chair"]);
+    assert!(!matched(&source, &target, &[]).contains(&"Zorblax = GardenHose".into()));
+}
+
+#[test]
+fn an_equivalence_that_would_merge_classes_is_weakened() {
+    let found = matched(&under("Violin", "Trumpet"), &under("Trumpet", "Violin"), &[]);
+    let equal = found.iter().filter(|cell| cell.contains('=')).count();
+    assert!(equal == 1 && found.len() == 2, "{found:#?}");
+}
+
+#[test]
+fn refine_leaves_no_class_under_two_disjoint_ones() {
+    let scratch = Scratch::new();
+    scratch.turtle("a.ttl", &(under("Plant", "Coral") + ":Animal a owl:Class ; owl:disjointWith :Plant ."));
+    scratch.turtle("b.ttl", &format!("@prefix : <urn:b/> . {}", under("Animal", "Coral")));
+    let iris = ["Coral", "Animal"].map(|name| [format!("http://example.org/{name}"), format!("urn:b/{name}")]);
+    scratch.write("given.rdf", alignment_xml(&iris.each_ref().map(|[a, b]| (&**a, "=", &**b))));
+    let equal = |flags: &[&str]| {
+        let found = statements(&scratch.alignment(&[&["refine", "a.ttl", "b.ttl", "given.rdf"], flags].concat()));
+        (found.len(), found.iter().filter(|cell| cell.contains('=')).count())
+    };
+    assert_eq!([equal(&[]), equal(&["--keep-all"])], [(2, 1), (2, 2)]);
+}
+
+#[test]
+fn the_words_choose_the_model_whatever_the_tags_say() {
+    let scratch = Scratch::new();
+    let labelled = |labels: [&str; 5], tag| {
+        let classes = labels
+            .iter()
+            .enumerate()
+            .map(|(number, label)| format!(r#":{tag}{number} a skos:Concept ; skos:prefLabel "{label}"@{tag} ."#));
+        String::from_iter(classes)
+    };
+    scratch.turtle("english.ttl", &labelled(["bicycle", "airplane", "hospital", "refrigerator", "cheese"], "de"));
+    scratch.turtle("german.ttl", &labelled(["Fahrrad", "Flugzeug", "Krankenhaus", "Kühlschrank", "Käse"], "en"));
+    assert!(!scratch.succeed(&["match", "english.ttl", "english.ttl"]).stderr.contains("multilingual"));
+    let found = statements(&scratch.alignment(&["match", "english.ttl", "german.ttl"]));
+    assert_eq!(Vec::from_iter(found), [0, 1, 2, 3, 4].map(|number| format!("de{number} = en{number}")));
+}
+
+#[test]
+fn each_correspondence_says_why() {
+    let (scratch, [source, target, _]) = (Scratch::new(), case("transport"));
+    scratch.succeed(&["match", &source, &target, "-o", "found.tsv"]);
+    let table = scratch.read("found.tsv");
+    let row = |class: &str| table.lines().find(|line| line.contains(class)).unwrap();
+    assert!(row("Airports").contains("names") && row("Lorries").contains("WordNet"), "{table}");
+}
+
+#[test]
+fn a_combiner_of_format_1_still_opens() {
+    let (scratch, [source, target, _]) = (Scratch::new(), case("transport"));
+    let table = r#"{"bias": [-2, -9, -9, -9, -9, -9], "same_name": [5, 0, 0, 0, 0, 0]}"#;
+    let tables = ["isolated", "refine", "screen", "search"].map(|name| format!(r#""{name}": {table}"#)).join(",");
+    scratch.write("old.json", format!(r#"{{"format": 1, "usual_mix": [1, 1, 1, 1, 1, 1, 1], {tables}}}"#));
+    let found = statements(&scratch.alignment(&["match", &source, &target, "--combiner", "old.json"]));
+    assert!(found.contains("Airport = Airports") && !found.contains("Truck = Lorries"), "{found:#?}");
+}
+
+#[test]
+fn recall_counts_the_reference_pairs_that_the_search_holds() {
+    let printed =
+        Scratch::new().succeed(&["model", "recall", concat!(env!("CARGO_MANIFEST_DIR"), "/testcases")]).stdout;
+    for line in printed.lines().skip(1) {
+        let counts: Vec<usize> = line.split_whitespace().skip(1).map(|count| count.parse().unwrap()).collect();
+        let [expected, candidates, found, screened, kept] = counts[..] else { panic!("{printed}") };
+        assert!(screened <= candidates && kept <= found && found <= expected && 10 * kept >= 8 * expected, "{printed}");
+    }
+    assert_eq!(printed.lines().count(), 3);
+}

@@ -1,5 +1,6 @@
 use super::Prefixes;
 use crate::alignment::{Alignment, Correspondence, Ground, fingerprint};
+use crate::files::escapes::guarded;
 use crate::ontology::{EntityKind, Ontology};
 
 const COLUMNS: [&str; 9] = [
@@ -27,7 +28,7 @@ pub fn write(alignment: &Alignment, ontologies: [&Ontology; 2]) -> std::io::Resu
     for (cell, predicate) in &cells {
         let entities = [0, 1].map(|side| ontologies[side].entity(cell.ends()[side]));
         let [subject_label, object_label] =
-            entities.map(|entity| entity.map(|(_, name)| as_text(name)).unwrap_or_default());
+            entities.map(|entity| entity.map(|(_, name)| guarded(name).into_owned()).unwrap_or_default());
         let [subject_type, object_type] = entities.map(|entity| entity.map_or("", |(kind, _)| entity_type(kind)));
         table.write_record([
             &*curie(&cell.source),
@@ -81,12 +82,6 @@ fn quoted(text: &str) -> String {
         _ => c.into(),
     };
     format!("\"{}\"", String::from_iter(text.chars().map(escaped)))
-}
-
-/// A spreadsheet would run a cell that begins like a formula.
-fn as_text(label: &str) -> String {
-    let guard = if label.trim_start().starts_with(['=', '+', '-', '@']) { "'" } else { "" };
-    format!("{guard}{label}")
 }
 
 pub fn entity_type(kind: EntityKind) -> &'static str {

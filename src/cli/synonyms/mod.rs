@@ -10,7 +10,6 @@ use std::path::{Path, PathBuf};
 use anyhow::ensure;
 use relata::synonyms::Rewrite;
 
-use super::interrupt;
 use super::output::{Output, check_place, is_same_file};
 
 /// Find the properties in one knowledge graph that mean the same
@@ -62,7 +61,7 @@ fn write_graph(output: &Output, copy: Rewrite) -> anyhow::Result<()> {
     match output.path() {
         // A pipe may block for ever, and gets no temporary file.
         Some(path) if path.exists() && !path.is_file() => Ok(copy.save(path)?),
-        Some(path) => Ok(interrupt::deferred(|| copy.save(path))?),
+        Some(path) => Ok(copy.save(path)?),
         None => Ok(copy.write(std::io::stdout().lock())?),
     }
 }

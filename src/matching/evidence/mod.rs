@@ -1,5 +1,6 @@
 //! What speaks for or against each relation, as numbers for the combiner.
 
+pub mod neighbourhood;
 pub mod pair;
 pub mod search;
 pub mod shape;
@@ -8,13 +9,16 @@ pub mod typing;
 use serde::{Deserialize, Serialize};
 use strum::{EnumCount, VariantArray};
 
+use crate::alignment::Ground;
+
 /// One measurement of a pair, taken from one of its classes ("this class") towards the other.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, EnumCount, VariantArray)]
 #[serde(rename_all = "snake_case")]
 pub enum Feature {
-    // The two classes and their ancestors.
     Bias,
-    /// The same stems, weighted by how surely each name means its class.
+
+    // The two names.
+    /// The same words, weighted by how surely each name means its class.
     SameName,
     /// The Jaccard index of the stems.
     SharedWords,
@@ -32,6 +36,12 @@ pub enum Feature {
     ListItem,
     ListLength,
     NameLength,
+    /// Each name has a number that the other lacks.
+    OtherNumber,
+
+    // Their ancestors.
+    /// This name has more words, and its ancestors have those too: `poster paper` under `paper`.
+    RedundantWords,
     /// The share of the other's words that this class or its near ancestors have.
     PathCovers,
     /// The same for the words of the other's ancestors.
@@ -40,6 +50,8 @@ pub enum Feature {
     SamePath,
     /// An ancestor has the other's name.
     AncestorName,
+
+    // The embeddings.
     /// The cosine of the names' embeddings.
     Meaning,
     /// The same, stretched near 1.
@@ -55,6 +67,10 @@ pub enum Feature {
     WordnetSibling,
     /// It knows both names, and links them in none of those ways but as siblings.
     WordnetUnrelated,
+    /// The names differ in one word each, and those are synonyms.
+    WordnetSameWord,
+    /// This name's word is a kind of the other's.
+    WordnetKindWord,
 
     // The typer's log odds against `none`.
     TyperEqual,
@@ -76,6 +92,14 @@ pub enum Feature {
     PathMeaningGap,
     /// Each class is the other's best candidate, and neither is anchored.
     MutualBest,
+    /// The names differ in one word each, and synonyms elsewhere differ in the same two.
+    SynonymWords,
+    /// The sides habitually use the one word for the other.
+    SwappedWords,
+    /// The two words tell classes of one side apart.
+    ContrastingWords,
+    /// This name has more words, and how many names of its side have the rarest of those.
+    CommonExtraWords,
     /// How many anchored relatives of this class have their anchor among the other's relatives.
     Agreement,
     /// The other is the anchor of this class's nearest anchored ancestor.
@@ -84,6 +108,10 @@ pub enum Feature {
     BelowInheritedAnchor,
     /// There is such an anchor, and the other is neither it nor below it.
     OutsideInheritedAnchor,
+    /// The share of this class's anchored siblings whose anchors are under the other.
+    SiblingsInside,
+    /// The same of its children.
+    ChildrenInside,
     /// How many names on either side end with this one.
     HeadOfMany,
     /// The log of this side's size over the other's.
@@ -114,6 +142,53 @@ pub enum Feature {
     PriorNarrower,
     PriorPart,
     PriorSibling,
+}
+
+impl Feature {
+    /// The kind of evidence that it is; none for what is the same for every pair.
+    pub fn ground(self) -> Option<Ground> {
+        use Feature::*;
+        Some(match self {
+            Bias | SideSize => return None,
+            SameName | SharedWords | Spelling | WordsMet | WordsAlike | Compound | MoreWords | ListItem
+            | ListLength | NameLength | OtherNumber | Anchor | SharedRareWords | SynonymWords | SwappedWords
+            | ContrastingWords | CommonExtraWords | HeadOfMany => Ground::Names,
+            RedundantWords
+            | PathCovers
+            | PathCoversPath
+            | SamePath
+            | AncestorName
+            | Agreement
+            | InheritedAnchor
+            | BelowInheritedAnchor
+            | OutsideInheritedAnchor
+            | SiblingsInside
+            | ChildrenInside
+            | IsLeaf
+            | Descendants
+            | AncestorPaired
+            | AncestorsPaired => Ground::Structure,
+            Meaning | CloseMeaning | PathMeaning | AncestorMeaning | MeaningGap | PathMeaningGap | MutualBest => {
+                Ground::Meaning
+            }
+            WordnetSame | WordnetKind | WordnetPart | WordnetSibling | WordnetUnrelated | WordnetSameWord
+            | WordnetKindWord => Ground::Wordnet,
+            TyperEqual | TyperNarrower | TyperPart | TyperSibling => Ground::Typer,
+            AnchoredElsewhere | HasNamesake | BetterNamesake | HasPartners | Partners | HomeOfOthers | RivalEqual
+            | BetterEqual | BetterHome | FinerHome | PriorEqual | PriorNarrower | PriorPart | PriorSibling => {
+                Ground::OtherPairs
+            }
+        })
+    }
+
+    /// Its value for a pair that it says nothing about: names of one field are never quite unlike.
+    pub fn neutral(self) -> f32 {
+        match self {
+            Self::Meaning | Self::PathMeaning => 0.5,
+            Self::CloseMeaning | Self::Spelling => 0.2,
+            _ => 0.0,
+        }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -152,4 +227,6 @@ impl std::ops::Index<Feature> for Features {
 pub struct Evidence {
     pub pair: super::task::Pair,
     pub views: [Features; 2],
+    /// Whether the look-up features come from the mediating ontology, not from WordNet.
+    pub by_background: bool,
 }

@@ -7,6 +7,7 @@ use strum::EnumCount;
 use super::{Evidence, Feature, Features};
 use crate::matching::task::{Pair, Task, Viewpoint};
 use crate::matching::terms::{Term, coverage};
+use crate::wordnet::Senses;
 
 pub fn gather(task: &Task, pairs: &[Pair]) -> Vec<Evidence> {
     let evidence = pairs.par_iter().map(|&pair| {
@@ -14,6 +15,8 @@ pub fn gather(task: &Task, pairs: &[Pair]) -> Vec<Evidence> {
         let spelling = strsim::sorensen_dice(&terms[0].letters, &terms[1].letters) as f32;
         let differ = f32::from(!terms[0].is_same_as(terms[1]));
         let met = [0, 1].map(|side| differ * terms[side].weakest_word(terms[1 - side]));
+        let view = task.viewpoint(pair, 0);
+        let by_background = links(&view.own.background, &view.other.background) != [0.0; 5];
         let views = [0, 1].map(|side| {
             let mut features = Features([0.0; Feature::COUNT]);
             features.set([
@@ -24,10 +27,16 @@ pub fn gather(task: &Task, pairs: &[Pair]) -> Vec<Evidence> {
             ]);
             compare_names(&mut features, terms[side], terms[1 - side]);
             compare_paths(&mut features, task, task.viewpoint(pair, side));
-            look_up(&mut features, task.viewpoint(pair, side));
+            let Viewpoint { own, other, .. } = task.viewpoint(pair, side);
+            if features[Feature::SameName] == 0.0 {
+                let [own, other] =
+                    [own, other].map(|profile| if by_background { &profile.background } else { &profile.senses });
+                look_up(&mut features, own, other);
+                compare_words(&mut features, task, task.viewpoint(pair, side), [terms[side], terms[1 - side]]);
+            }
             features
         });
-        Evidence { pair, views }
+        Evidence { pair, views, by_background }
     });
     evidence.collect()
 }
@@ -46,41 +55,61 @@ fn compare_names(features: &mut Features, own: &Term, other: &Term) {
         (Feature::SameName, f32::from(is_same) * (own.weight * other.weight)),
         (Feature::SharedWords, if is_same { 1.0 } else { own.overlap(other, |_| 1.0) }),
         (Feature::Compound, f32::from(differs && is_no_longer_list && (is_compound || is_covered && !is_shorter_list))),
-        (Feature::MoreWords, f32::from(differs && is_no_longer_list && coverage(&other.stems, &own.stems) == 1.0)),
+        (
+            Feature::MoreWords,
+            f32::from(differs && is_no_longer_list && coverage(&other.word_set, &own.word_set) == 1.0),
+        ),
         (Feature::ListItem, f32::from(differs && is_shorter_list && is_covered)),
         (Feature::ListLength, (own.items.len().max(1) as f32).ln()),
         (Feature::NameLength, (own.stems.len().max(1) as f32 / own.items.len().max(1) as f32).ln()),
     ]);
 }
 
-fn look_up(features: &mut Features, Viewpoint { own, other, .. }: Viewpoint) {
-    if features[Feature::SameName] > 0.0 {
-        return;
+fn compare_words(features: &mut Features, task: &Task, view: Viewpoint, [own, other]: [&Term; 2]) {
+    let [extra, missing] = [own.words_beyond(other), other.words_beyond(own)].map(Vec::from_iter);
+    let is_number = |word: &&(String, _)| word.0.contains(|c: char| c.is_ascii_digit());
+    let above = |word| {
+        view.own.path.iter().any(|&ancestor| task.sides[view.side].profiles[ancestor].terms[0].word_set.contains(word))
+    };
+    features.set([
+        (Feature::OtherNumber, f32::from(extra.iter().any(is_number) && missing.iter().any(is_number))),
+        (Feature::RedundantWords, f32::from(missing.is_empty() && extra.iter().all(|word| above(&word.1)))),
+    ]);
+    if let (&[own_word], &[other_word], 2..) = (&extra[..], &missing[..], own.words.len()) {
+        let [same, kind, ..] = links(task.senses(own_word), task.senses(other_word));
+        features.set([(Feature::WordnetSameWord, same), (Feature::WordnetKindWord, kind)]);
     }
-    let (own, other) = (&own.senses, &other.senses);
-    let same = own.meant.meets(&other.meant);
+}
+
+/// How surely the first means the second, is a kind or a part of it, and the reverse of those two.
+fn links(own: &Senses, other: &Senses) -> [f32; 5] {
     let [kind, part] = [&own.above, &own.wholes].map(|linked| linked.meets(&other.meant));
-    let reverse = [&other.above, &other.wholes].map(|linked| linked.meets(&own.meant));
+    let [general, whole] = [&other.above, &other.wholes].map(|linked| linked.meets(&own.meant));
+    [own.meant.meets(&other.meant), kind, part, general, whole]
+}
+
+fn look_up(features: &mut Features, own: &Senses, other: &Senses) {
+    let links @ [same, kind, part, ..] = links(own, other);
     let are_known = [own, other].iter().all(|senses| !senses.meant.entries().is_empty());
     features.set([
         (Feature::WordnetSame, if own.is_list == other.is_list { same } else { 0.0 }),
         (Feature::WordnetKind, if other.is_list && !own.is_list { kind.max(same) } else { kind }),
         (Feature::WordnetPart, part),
         (Feature::WordnetSibling, (own.parents.meets(&other.parents) - same).max(0.0)),
-        (Feature::WordnetUnrelated, f32::from(are_known && [same, kind, part, reverse[0], reverse[1]] == [0.0; 5])),
+        (Feature::WordnetUnrelated, f32::from(are_known && links == [0.0; 5])),
     ]);
 }
 
 fn compare_paths(features: &mut Features, task: &Task, Viewpoint { side, own, other, .. }: Viewpoint) {
     let ancestors = own.path.iter().map(|&ancestor| &task.sides[side].profiles[ancestor]);
-    let covers = coverage(&other.terms[0].stems, &own.path_stems);
-    let is_covered = coverage(&own.terms[0].stems, &other.path_stems) == 1.0;
+    let covers = coverage(&other.terms[0].word_set, &own.path_words);
+    let is_covered = coverage(&own.terms[0].word_set, &other.path_words) == 1.0;
     let meaning = own.meaning.cosine(&other.meaning);
     let ancestor_meaning =
         ancestors.clone().map(|ancestor| ancestor.meaning.cosine(&other.meaning)).fold(meaning, f32::max);
     features.set([
         (Feature::PathCovers, covers),
-        (Feature::PathCoversPath, coverage(&other.path_stems, &own.path_stems)),
+        (Feature::PathCoversPath, coverage(&other.path_words, &own.path_words)),
         (Feature::SamePath, f32::from(covers == 1.0 && is_covered && features[Feature::SameName] == 0.0)),
         (
             Feature::AncestorName,

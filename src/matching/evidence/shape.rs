@@ -37,7 +37,7 @@ struct Totals {
 
 /// Adds what the hierarchy below each class shows.
 pub fn add_generality(task: &Task, evidence: &mut [Evidence]) {
-    for Evidence { pair, views } in evidence {
+    for Evidence { pair, views, .. } in evidence {
         for (side, features) in views.iter_mut().enumerate() {
             let descendants = task.viewpoint(*pair, side).own.descendants;
             features.set([

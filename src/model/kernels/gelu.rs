@@ -19,6 +19,15 @@ pub enum Gelu {
     Tanh,
 }
 
+impl Gelu {
+    pub(super) fn apply(self, x: &mut [f32]) {
+        match self {
+            Self::Exact => rten_vecmath::Gelu {}.map_mut(x),
+            Self::Tanh => ApproxGelu {}.map_mut(x),
+        }
+    }
+}
+
 impl CustomOp1 for Gelu {
     fn name(&self) -> &'static str {
         "gelu"
@@ -26,10 +35,7 @@ impl CustomOp1 for Gelu {
 
     fn cpu_fwd(&self, x: &CpuStorage, layout: &Layout) -> Result<(CpuStorage, Shape)> {
         let mut y = slice(x, layout)?.to_vec();
-        match self {
-            Self::Exact => rten_vecmath::Gelu {}.map_mut(&mut y),
-            Self::Tanh => ApproxGelu {}.map_mut(&mut y),
-        }
+        self.apply(&mut y);
         Ok((CpuStorage::F32(y), layout.shape().clone()))
     }
 

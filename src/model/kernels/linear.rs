@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use candle_core::{CpuStorage, CustomOp1, CustomOp3, Layout, Result, Shape, Tensor};
 
 use super::simd::add_scaled;
-use super::{Packed, Precision, View, shaped_like, slice, with_slices};
+use super::{Gelu, Packed, Precision, View, shaped_like, slice, with_slices};
 
 type Gradients = (Option<Tensor>, Option<Tensor>, Option<Tensor>);
 
@@ -88,6 +88,34 @@ impl CustomOp1 for Frozen {
     fn cpu_fwd(&self, x: &CpuStorage, layout: &Layout) -> Result<(CpuStorage, Shape)> {
         let shape = (layout.dim(0)?, self.0.forward.outputs());
         Ok((CpuStorage::F32(self.apply(slice(x, layout)?)), shape.into()))
+    }
+}
+
+/// Two frozen layers with GELU between them. The wide rows in between never leave the cache.
+pub struct FeedForward {
+    pub expand: Frozen,
+    pub gelu: Gelu,
+    pub contract: Frozen,
+}
+
+impl CustomOp1 for FeedForward {
+    fn name(&self) -> &'static str {
+        "feed-forward"
+    }
+
+    fn cpu_fwd(&self, x: &CpuStorage, layout: &Layout) -> Result<(CpuStorage, Shape)> {
+        let (FrozenWeights { forward: expand, bias: inner_bias, .. }, FrozenWeights { forward: contract, bias, .. }) =
+            (&*self.expand.0, &*self.contract.0);
+        let (x, mut y) = (slice(x, layout)?, Vec::with_capacity(layout.shape().elem_count()));
+        for block in expand.blocks(x) {
+            let mut inner = contract.rows();
+            expand.each_row(&expand.rows_of(block), inner_bias, |row| {
+                self.gelu.apply(row);
+                inner.push(row);
+            });
+            contract.each_row(&inner, bias, |row| y.extend_from_slice(row));
+        }
+        Ok((CpuStorage::F32(y), layout.shape().clone()))
     }
 }
 

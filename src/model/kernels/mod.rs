@@ -16,11 +16,11 @@ use candle_core::{CpuStorage, Device, Layout, Result, Storage, Tensor, bail};
 
 pub use attention::Attention;
 pub use gelu::Gelu;
-pub use linear::Linear;
+pub use linear::{FeedForward, Linear};
 pub use norm::AddNorm;
 pub use product::Precision;
 pub(crate) use product::{Packed, View};
-pub(crate) use simd::{add_scaled, dot};
+pub(crate) use simd::{add_scaled, dot, vectorized};
 
 fn slice<'a>(storage: &'a CpuStorage, layout: &Layout) -> Result<&'a [f32]> {
     match layout.contiguous_offsets() {

@@ -1,18 +1,22 @@
 //! Matrix products, on `rten-gemm`.
 
+use std::cell::Cell;
+
 use rten_gemm::{GemmExecutor, GemmInputA, GemmInputB, GemmOptions, PackedBMatrix};
 use rten_tensor::prelude::*;
 use rten_tensor::{Matrix, NdTensorView};
 
 use super::simd::{range, round_to_byte, vectorized};
 
-// Making one only looks up which kernel this CPU runs best.
-type Float = GemmExecutor<f32, f32, f32>;
-type Integer = GemmExecutor<u8, i8, i32>;
+thread_local! {
+    static FLOAT: GemmExecutor<f32, f32, f32> = GemmExecutor::new();
+    static INTEGER: GemmExecutor<u8, i8, i32> = GemmExecutor::new();
+    static PRODUCTS: Cell<Vec<i32>> = const { Cell::new(Vec::new()) };
+}
 
-/// Without VNNI, x86 adds byte products in 16 bits, which weights beyond 7 bits would overflow.
-/// Every CPU gets this range, so that all of them work with the same weights.
-const WEIGHT_RANGE: f32 = 63.0;
+/// The most rows in one product, and a multiple of the height of every kernel's tile.
+const BLOCK: usize = 96;
+const TILE: usize = 24;
 const SHAPES_AGREE: &str = "the weights' shapes are checked when they are loaded";
 
 /// The number type of the large matrix products.
@@ -51,7 +55,7 @@ impl<'a> View<'a> {
 
     fn multiply(self, other: GemmInputB<f32>, beta: f32, total: &mut [f32]) {
         let options = GemmOptions { beta, ..GemmOptions::default() };
-        Float::new().gemm(total, GemmInputA::Unpacked(self.0), other, options).expect(SHAPES_AGREE);
+        FLOAT.with(|gemm| gemm.gemm(total, GemmInputA::Unpacked(self.0), other, options)).expect(SHAPES_AGREE);
     }
 }
 
@@ -72,7 +76,7 @@ impl Packed {
     pub fn new(weights: View, precision: Precision) -> Self {
         let [outputs, inputs] = weights.0.shape();
         let weights = match precision {
-            Precision::F32 => Weights::F32(Float::new().prepack_b(weights.t().0)),
+            Precision::F32 => Weights::F32(FLOAT.with(|gemm| gemm.prepack_b(weights.t().0))),
             Precision::Int8 => quantize_weights(&weights.0.to_slice(), inputs),
         };
         Self { inputs, outputs, weights }
@@ -84,41 +88,106 @@ impl Packed {
 
     /// `x * weights^T + bias`
     pub fn apply(&self, x: &[f32], bias: &[f32]) -> Vec<f32> {
-        let rows = x.len() / self.inputs;
-        match &self.weights {
-            Weights::F32(matrix) => {
-                let mut y = bias.repeat(rows);
-                View::new(x, self.inputs).multiply(GemmInputB::Packed(matrix), 1.0, &mut y);
-                y
+        let mut y = Vec::with_capacity(x.len() / self.inputs * self.outputs);
+        self.blocks(x).for_each(|block| self.each_row(&self.rows_of(block), bias, |row| y.extend_from_slice(row)));
+        y
+    }
+
+    /// Splits rows into blocks of like size, whose products fit the core's cache.
+    pub fn blocks<'a>(&self, x: &'a [f32]) -> impl Iterator<Item = &'a [f32]> + use<'a> {
+        let rows = (x.len() / self.inputs).max(1);
+        x.chunks(rows.div_ceil(rows.div_ceil(BLOCK)).next_multiple_of(TILE) * self.inputs)
+    }
+
+    /// No rows yet.
+    pub fn rows(&self) -> Rows {
+        match self.weights {
+            Weights::F32(_) => Rows::F32(Vec::with_capacity(BLOCK * self.inputs)),
+            Weights::Int8 { .. } => {
+                Rows::Int8 { bytes: Vec::with_capacity(BLOCK * self.inputs), scales: Vec::with_capacity(BLOCK) }
             }
-            Weights::Int8 { matrix, scales, sums } => {
-                let (bytes, row_scales) = quantize_rows(x, self.inputs);
-                let bytes = GemmInputA::Unpacked(NdTensorView::from_data([rows, self.inputs], &bytes[..]));
-                let mut y = Vec::with_capacity(rows * self.outputs);
-                let mut buffer = Box::new_uninit_slice(rows * self.outputs);
-                let products = Integer::new()
-                    .gemm_uninit(&mut buffer, bytes, GemmInputB::Packed(matrix), Default::default())
-                    .expect(SHAPES_AGREE);
+        }
+    }
+
+    pub fn rows_of(&self, x: &[f32]) -> Rows {
+        let mut rows = self.rows();
+        x.chunks(self.inputs).for_each(|row| rows.push(row));
+        rows
+    }
+
+    /// Hands over each row of `x * weights^T + bias` while it is still in the cache.
+    pub fn each_row(&self, x: &Rows, bias: &[f32], mut take: impl FnMut(&mut [f32])) {
+        match (&self.weights, x) {
+            (Weights::F32(matrix), Rows::F32(x)) => {
+                let mut y = bias.repeat(x.len() / self.inputs);
+                View::new(x, self.inputs).multiply(GemmInputB::Packed(matrix), 1.0, &mut y);
+                y.chunks_mut(self.outputs).for_each(take);
+            }
+            (Weights::Int8 { matrix, scales, sums }, Rows::Int8 { bytes, scales: row_scales }) => {
+                let bytes = GemmInputA::Unpacked(NdTensorView::from_data([row_scales.len(), self.inputs], &bytes[..]));
+                // The allocator would give a fresh buffer's pages back to the system, and fault them in again.
+                let mut buffer = PRODUCTS.take();
+                buffer.reserve(row_scales.len() * self.outputs);
+                let room = &mut buffer.spare_capacity_mut()[..row_scales.len() * self.outputs];
+                let products =
+                    INTEGER.with(|gemm| gemm.gemm_uninit(room, bytes, GemmInputB::Packed(matrix), Default::default()));
                 let mut row = vec![0.0; self.outputs];
-                vectorized(
-                    #[inline(always)]
-                    || {
-                        for (products, &(scale, zero)) in products.chunks(self.outputs).zip(&row_scales) {
+                for (products, &(scale, zero)) in products.expect(SHAPES_AGREE).chunks(self.outputs).zip(row_scales) {
+                    vectorized(
+                        #[inline(always)]
+                        || {
                             let columns = products.iter().zip(sums).zip(scales).zip(bias);
                             for (y, (((product, sum), weight_scale), bias)) in row.iter_mut().zip(columns) {
                                 *y = (product - zero * sum) as f32 * (scale * weight_scale) + bias;
                             }
-                            y.extend_from_slice(&row);
+                        },
+                    );
+                    take(&mut row);
+                }
+                PRODUCTS.set(buffer);
+            }
+            _ => unreachable!("rows are made by the matrix that multiplies them"),
+        }
+    }
+}
+
+/// The left side of a product, in the precision of the right.
+pub enum Rows {
+    F32(Vec<f32>),
+    /// Each row has its own scale and zero point.
+    Int8 {
+        bytes: Vec<u8>,
+        scales: Vec<(f32, i32)>,
+    },
+}
+
+impl Rows {
+    pub fn push(&mut self, row: &[f32]) {
+        match self {
+            Self::F32(numbers) => numbers.extend_from_slice(row),
+            Self::Int8 { bytes, scales } => {
+                let (low, high) = range(row);
+                // One step is kept spare, for the rounding of the zero point.
+                let scale = ((high - low) / 254.0).max(f32::MIN_POSITIVE);
+                let (factor, zero, start) = (scale.recip(), (-low / scale).ceil(), bytes.len());
+                bytes.resize(start + row.len(), 0);
+                vectorized(
+                    #[inline(always)]
+                    || {
+                        for (byte, x) in bytes[start..].iter_mut().zip(row) {
+                            *byte = round_to_byte(x * factor + zero);
                         }
                     },
                 );
-                y
+                scales.push((scale, zero as i32));
             }
         }
     }
 }
 
 fn quantize_weights(weights: &[f32], inputs: usize) -> Weights {
+    // Without VNNI, x86 adds byte products in 16 bits, which weights beyond 7 bits would overflow.
+    let largest = if INTEGER.with(GemmExecutor::may_saturate) { 63.0 } else { 127.0 };
     let mut bytes = vec![0_i8; weights.len()];
     let (mut scales, mut sums) = (Vec::new(), Vec::new());
     vectorized(
@@ -126,7 +195,7 @@ fn quantize_weights(weights: &[f32], inputs: usize) -> Weights {
         || {
             for (row, bytes) in weights.chunks(inputs).zip(bytes.chunks_mut(inputs)) {
                 let (low, high) = range(row);
-                let scale = (high.max(-low) / WEIGHT_RANGE).max(f32::MIN_POSITIVE);
+                let scale = (high.max(-low) / largest).max(f32::MIN_POSITIVE);
                 for (byte, weight) in bytes.iter_mut().zip(row) {
                     *byte = round_to_byte(weight * scale.recip()) as i8;
                 }
@@ -135,28 +204,7 @@ fn quantize_weights(weights: &[f32], inputs: usize) -> Weights {
             }
         },
     );
-    let matrix = Integer::new().prepack_b(NdTensorView::from_data([scales.len(), inputs], &bytes[..]).transposed());
+    let matrix =
+        INTEGER.with(|gemm| gemm.prepack_b(NdTensorView::from_data([scales.len(), inputs], &bytes[..]).transposed()));
     Weights::Int8 { matrix, scales, sums }
-}
-
-/// Each row gets its own scale and zero point.
-fn quantize_rows(x: &[f32], width: usize) -> (Vec<u8>, Vec<(f32, i32)>) {
-    let mut bytes = vec![0; x.len()];
-    let mut scales = Vec::with_capacity(x.len() / width);
-    vectorized(
-        #[inline(always)]
-        || {
-            for (row, bytes) in x.chunks(width).zip(bytes.chunks_mut(width)) {
-                let (low, high) = range(row);
-                // One step is kept spare, for the rounding of the zero point.
-                let scale = ((high - low) / 254.0).max(f32::MIN_POSITIVE);
-                let (factor, zero) = (scale.recip(), (-low / scale).ceil());
-                for (byte, x) in bytes.iter_mut().zip(row) {
-                    *byte = round_to_byte(x * factor + zero);
-                }
-                scales.push((scale, zero as i32));
-            }
-        },
-    );
-    (bytes, scales)
 }

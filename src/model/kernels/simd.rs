@@ -5,6 +5,7 @@ use rten_vecmath::{MinMax, Sum};
 
 /// Runs `body` with the widest vector instructions that this CPU has. Only inlined code gets
 /// them, so mark the closure, and all that it calls, `#[inline(always)]`.
+#[inline(always)]
 pub fn vectorized<T>(body: impl FnOnce() -> T) -> T {
     struct Body<F>(F);
 

@@ -1,26 +1,8 @@
 //! Loops over short vectors, in forms that the compiler vectorizes.
 
-use rten_simd::{Isa, SimdOp};
+pub(super) use crate::model::{add_scaled, vectorized};
 
 const LANES: usize = 16;
-
-/// Runs a closure with this CPU's widest instructions. Only inlined code gets them, which is why
-/// the closure and all that it calls are `#[inline(always)]`.
-#[inline(always)]
-pub fn vectorized<T>(work: impl FnOnce() -> T) -> T {
-    Wide(work).dispatch()
-}
-
-struct Wide<F>(F);
-
-impl<T, F: FnOnce() -> T> SimdOp for Wide<F> {
-    type Output = T;
-
-    #[inline(always)]
-    fn eval<I: Isa>(self, _: I) -> T {
-        self.0()
-    }
-}
 
 /// The sum of a term over the positions of equally long vectors.
 #[inline(always)]
@@ -48,12 +30,4 @@ pub fn sum_of<const N: usize>(vectors: [&[f32]; N], term: impl Fn([f32; N]) -> f
 #[inline(always)]
 pub fn dot(a: &[f32], b: &[f32]) -> f32 {
     sum_of([a, b], |[a, b]| a * b)
-}
-
-/// `total += factor * a`, as far as both reach.
-#[inline(always)]
-pub fn add_scaled(total: &mut [f32], factor: f32, a: &[f32]) {
-    for (total, a) in total.iter_mut().zip(a) {
-        *total += factor * a;
-    }
 }

@@ -10,7 +10,6 @@ use std::path::Path;
 
 pub(super) use form::{FORMS, Form};
 pub use rewrite::Rewrite;
-pub(super) use rewrite::escaped_iri;
 
 use crate::{Error, Result};
 

@@ -9,6 +9,7 @@ use oxrdf::{GraphName, NamedNode, NamedOrBlankNode, Quad, Term};
 use oxrdfio::{RdfFormat, RdfSerializer};
 
 use super::statement::{Source, Statement};
+use crate::files::escapes::escaped_iri;
 use crate::{Error, Result, files};
 
 type Edit<'a> = Box<dyn FnMut(Statement, &mut dyn FnMut(Statement)) + 'a>;
@@ -104,15 +105,7 @@ impl<'a> Rewrite<'a> {
     }
 }
 
-/// An IRI as the Turtle family must spell it. The serializer trusts IRIs to be valid, and real ones are not.
-pub fn escaped_iri(iri: String) -> String {
-    let is_barred = |c: char| c <= ' ' || "<>\"{}|^`\\".contains(c);
-    if !iri.contains(is_barred) {
-        return iri;
-    }
-    iri.chars().map(|c| if is_barred(c) { format!("\\u{:04X}", u32::from(c)) } else { c.into() }).collect()
-}
-
+/// The serializer trusts IRIs to be valid, and real ones are not.
 fn escaped(mut quad: Quad) -> Quad {
     let escape = |node: NamedNode| NamedNode::new_unchecked(escaped_iri(node.into_string()));
     quad.predicate = escape(quad.predicate);

@@ -6,9 +6,10 @@ use rand::seq::{IndexedRandom, SliceRandom};
 
 use rustc_hash::FxHashSet;
 
-use super::wording::{any_name, elided, list, paraphrased, preferred, reworded};
+use super::wording::{any_name, elided, list, named_after, paraphrased, preferred, reworded, substitutes};
 use crate::alignment::{Alignment, Correspondence, Relation};
-use crate::ontology::{ClassId, Link, Name, Ontology, OntologyBuilder};
+use crate::ontology::words::content_words;
+use crate::ontology::{Class, ClassId, Link, Name, Ontology, OntologyBuilder};
 use crate::training::Random;
 
 const CLASSES_PER_TASK: usize = 350;
@@ -28,6 +29,10 @@ struct Style {
     renames: f64,
     /// Writes a name a little differently.
     paraphrases: f64,
+    /// Has another word, throughout, for a common one.
+    substitutes: f64,
+    /// Opens a name with the word for the whole field.
+    prefixes: f64,
     /// Lists a synonym too.
     adds_synonym: f64,
     elides: f64,
@@ -37,6 +42,8 @@ struct Style {
     regroups: f64,
     /// Files a leaf under a class that is not broader.
     misfiles: f64,
+    /// Adds a class of another kind that is named after this one: `knee injury`, or `knee` under `injuries`.
+    borrows: f64,
 }
 
 impl Style {
@@ -48,11 +55,14 @@ impl Style {
             merges: one_of(&[0.0, 0.0, 0.1, 0.3]),
             renames: one_of(&[0.3, 0.6, 1.0]),
             paraphrases: one_of(&[0.05, 0.15, 0.3]),
+            substitutes: one_of(&[0.0, 0.0, 0.15]),
+            prefixes: one_of(&[0.0, 0.0, 0.0, 0.15]),
             adds_synonym: one_of(&[0.0, 0.0, 0.4]),
             elides: one_of(&[0.0, 0.2, 0.6]),
             flattens: one_of(&[0.0, 0.0, 0.0, 0.3, 1.0]),
             regroups: one_of(&[0.0, 0.2, 0.6]),
             misfiles: one_of(&[0.0, 0.1, 0.25]),
+            borrows: one_of(&[0.0, 0.03, 0.1]),
             keeps_root: one_of(&[0.5, 1.0]),
         }
     }
@@ -65,6 +75,8 @@ struct View {
     standing_for: Vec<Option<ClassId>>,
     /// Whether that class is a list, and so broader than it.
     is_listed: Vec<bool>,
+    /// The classes that the other side cannot have, each with its parent.
+    borrowed: Vec<(String, ClassId)>,
     prefix: &'static str,
 }
 
@@ -75,6 +87,9 @@ impl View {
         let mut names = std::collections::BTreeMap::new();
         let mut classes: Vec<_> = truth.ids().collect();
         classes.shuffle(random);
+        let substitutes = substitutes(truth, style.substitutes, random);
+        let field = classes.iter().find(|&&class| truth[class].parents.is_empty() && speaks(class));
+        let field = field.and_then(|&class| content_words(&preferred(&truth[class], language).text).pop());
         for class in classes {
             let keeps = match &truth[class] {
                 class if class.children.is_empty() => style.keeps_leaf,
@@ -102,9 +117,11 @@ impl View {
                 None if random.random_bool(style.paraphrases) => paraphrased(name, language, truth, class, random),
                 None => reworded(name, language, random),
             };
-            names.insert(class, name);
+            let prefix = field.filter(|field| !name.contains(field) && random.random_bool(style.prefixes));
+            let words = name.split(' ').map(|word| substitutes.get(word).copied().unwrap_or(word));
+            names.insert(class, prefix.into_iter().chain(words).collect::<Vec<_>>().join(" "));
         }
-        let mut view = Self { ontology: Ontology::default(), standing_for, is_listed, prefix };
+        let mut view = Self { ontology: Ontology::default(), standing_for, is_listed, borrowed: Vec::new(), prefix };
         let mut builder = OntologyBuilder::default();
         let inner: Vec<_> = names.keys().copied().filter(|&class| !truth[class].children.is_empty()).collect();
         for (&class, name) in &names {
@@ -127,6 +144,18 @@ impl View {
                 builder.link(&view.iri(class), Link::Parent, &view.iri(parent));
             }
         }
+        for class in truth.ids().filter(|&class| speaks(class) && random.random_bool(style.borrows)).collect::<Vec<_>>()
+        {
+            let top = |class| truth.ancestors(class).last().unwrap_or(class);
+            let Some(&parent) = inner.choose(random).filter(|&&parent| top(parent) != top(class)) else { continue };
+            let iri = format!("urn:{prefix}:borrowed:{class}");
+            builder.class(
+                &iri,
+                [Name::new(&named_after(&preferred(&truth[class], language).text, &names[&parent], random), 1.0)],
+            );
+            builder.link(&iri, Link::Parent, &view.iri(parent));
+            view.borrowed.push((iri, parent));
+        }
         view.ontology = builder.build();
         view
     }
@@ -139,6 +168,15 @@ impl View {
     /// without a counterpart, any whole and the siblings, of which one is stated at the given rate.
     fn cells(&self, other: &Self, truth: &Ontology, siblings: f64, random: &mut Random) -> Vec<Correspondence> {
         let mut cells = Vec::new();
+        for (iri, parent) in &self.borrowed {
+            let above = [*parent].into_iter().filter(|&parent| !self.is_listed[parent]).chain(truth.ancestors(*parent));
+            let homes = above
+                .filter_map(|class| other.standing_for[class])
+                .zip([1.0].into_iter().chain(std::iter::repeat(FARTHER)));
+            cells.extend(
+                homes.map(|(home, measure)| Correspondence::new(iri, &other.iri(home), Relation::Narrower, measure)),
+            );
+        }
         for class in truth.ids().filter(|&class| self.standing_for[class] == Some(class)) {
             let mut add =
                 |partner: Option<ClassId>, relation, confidence| {
@@ -189,11 +227,11 @@ fn some_branches(ontology: &Ontology, size: usize, random: &mut Random) -> Ontol
 }
 
 /// The same classes twice over, under two facets, as a shop has them for two kinds of customer.
-fn faceted(ontology: &Ontology, facets: [&str; 2]) -> Ontology {
+fn faceted(ontology: &Ontology, facets: [&Class; 2]) -> Ontology {
     let mut builder = OntologyBuilder::default();
     for (copy, facet) in facets.into_iter().enumerate() {
         let iri = |class: &str| format!("{copy}/{class}");
-        builder.class(&iri(""), [Name::new(facet, 1.0)]);
+        builder.class(&iri(""), facet.names.iter().cloned());
         for class in ontology.classes() {
             builder.class(&iri(&class.iri), class.names.iter().cloned());
             class.links().for_each(|(link, other)| builder.link(&iri(&class.iri), link, &iri(&ontology[other].iri)));
@@ -219,10 +257,11 @@ fn drawn_languages<'a>(ontology: &'a Ontology, random: &mut Random) -> Option<[&
 pub fn generate(held_out: &Ontology, random: &mut Random) -> Option<([Ontology; 2], Alignment)> {
     let languages = drawn_languages(held_out, random)?;
     // Where a source is translated only in part, both sides keep to that part.
-    let is_shared =
-        |class: ClassId| languages.iter().all(|&language| preferred(&held_out[class], language).language == language);
-    let held_out = &held_out.subset(|class| held_out.descendants(class).chain([class]).any(is_shared));
-    let facets = [held_out.classes().choose(random)?.name(), held_out.classes().choose(random)?.name()];
+    let is_spoken = |class: &Class| languages.iter().all(|&language| preferred(class, language).language == language);
+    let held_out =
+        &held_out.subset(|class| held_out.descendants(class).chain([class]).any(|class| is_spoken(&held_out[class])));
+    let shared: Vec<_> = held_out.classes().iter().filter(|class| is_spoken(class)).collect();
+    let facets = [*shared.choose(random)?, *shared.choose(random)?];
     let has_facets = random.random_bool(0.2);
     let truth = &match has_facets {
         true => faceted(&some_branches(held_out, CLASSES_PER_TASK / 2, random), facets),

@@ -1,5 +1,7 @@
 //! The many ways in which taxonomies write one class.
 
+use std::collections::BTreeMap;
+
 use rand::Rng;
 use rand::seq::{IndexedRandom, SliceRandom};
 
@@ -7,6 +9,7 @@ use crate::model::CONTEXT_MARK;
 use crate::ontology::words::{content_words, list_items, plural, singular};
 use crate::ontology::{Class, ClassId, Name, Ontology};
 use crate::training::Random;
+use crate::wordnet::WordNet;
 
 /// Any of a class's names, the likelier ones more often; in `language` if it has one in that.
 pub fn any_name<'a>(class: &'a Class, language: &str, random: &mut Random) -> &'a Name {
@@ -142,4 +145,35 @@ pub fn paraphrased(name: &str, language: &str, ontology: &Ontology, class: Class
     // A shorter name may be another class's.
     let is_taken = ontology.classes().iter().flat_map(|class| &class.names).any(|name| name.text == text);
     if is_taken { name.into() } else { text }
+}
+
+/// For a `share` of the words that several names have, a WordNet synonym that none has.
+pub fn substitutes<'a>(ontology: &'a Ontology, share: f64, random: &mut Random) -> BTreeMap<&'a str, &'static str> {
+    const COMMON: usize = 3;
+    let mut uses = BTreeMap::<_, usize>::new();
+    ontology
+        .classes()
+        .iter()
+        .flat_map(|class| content_words(class.name()))
+        .for_each(|word| *uses.entry(word).or_default() += 1);
+    let chosen = uses.iter().filter(|&(_, &count)| count >= COMMON).filter_map(|(&word, _)| {
+        let synonyms: Vec<_> = WordNet::built_in()
+            .synonyms_of(&singular(word))
+            .filter(|other| !uses.contains_key(other) && !other.contains(' '))
+            .collect();
+        Some((word, *synonyms.choose(random).filter(|_| random.random_bool(share))?))
+    });
+    chosen.collect()
+}
+
+/// A name for a kind of `parent` that has to do with the class called `name`.
+pub fn named_after(name: &str, parent: &str, random: &mut Random) -> String {
+    let (name, head) = (singular(name), content_words(parent).pop().map(singular).unwrap_or_default());
+    let derived = format!("{}{}", name.trim_end_matches('e'), ["ing", "er", "ed", "ion"][random.random_range(0..4)]);
+    match random.random_range(0..6) {
+        0 => name,
+        1 => derived,
+        2 | 3 => format!("{derived} {head}"),
+        _ => format!("{name} {head}"),
+    }
 }
