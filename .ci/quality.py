@@ -9,21 +9,21 @@ import tempfile
 from pathlib import Path
 from statistics import mean
 
-from common import cases, ontologies, relata, score
 import whole_system
+from common import cases, ontologies, relata, score
 from relation_typing import PUBLISHED, confusion, filtering, micro_f1, ours
 
 # A little under the figures in docs/results.md, since vector instructions differ between CPUs.
 FLOORS = {
-    "G1-G7 exact F1": 0.47,
-    "G1-G7 closure F1": 0.655,
-    "Anatomy F1": 0.89,
+    "G1-G7 exact F1": 0.525,
+    "G1-G7 closure F1": 0.66,
+    "Anatomy F1": 0.9,
     "Conference F1": 0.68,
     "Conference F1, all cells": 0.67,
     "MultiFarm F1": 0.45,
     "G1-G7, least lead over LogMap": -0.02,
     "typing": 0.885,
-    "typing, isolated": 0.86,
+    "typing, isolated": 0.865,
     "typing, least lead over STROMA": 0.0,
     "random pairs dropped": 0.945,
     "true pairs kept": 0.9,

@@ -95,7 +95,10 @@ def logmap(jar: Path, case: Path, work: Path) -> tuple[Path, tuple[float, float]
 def labelled_pairs(data: Path, count: int, work: Path) -> tuple[Path, Path]:
     """Files of distinct pairs of product and disease names: without and with their relations."""
     corpus, training = work / f"corpus-{count}", data / "training"
-    sources = [f"paths={training}/shopify/categories.en.txt.gz", f"obo={training}/disease-ontology/doid-2016-03-04.obo.gz"]
+    sources = [
+        f"paths={training}/shopify/categories.en.txt.gz",
+        f"obo={training}/disease-ontology/doid-2016-03-04.obo.gz",
+    ]
     relata("corpus", *sources, "--pairs", 2 * count, "-o", corpus)
     rows = [line.split("\t") for line in (corpus / "training.tsv").read_text("utf-8").splitlines()]
     # relata would answer a pair and its mirror with one pass.
@@ -138,4 +141,6 @@ def print_calibration(answers: Sequence[tuple[float, bool]]) -> None:
     for low, high in ((0, 0.5), (0.5, 0.7), (0.7, 0.9), (0.9, 1)):
         band = [answer for answer in answers if low < answer[0] <= high]
         if band:
-            print_row(f"{low} to {high}", [len(band), *(figure(sum(part) / len(band)) for part in zip(*band, strict=True))])
+            print_row(
+                f"{low} to {high}", [len(band), *(figure(sum(part) / len(band)) for part in zip(*band, strict=True))]
+            )

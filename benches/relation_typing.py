@@ -123,7 +123,12 @@ def print_typings(stroma: list[Path], rows: dict[str, Typing]) -> dict[str, Conf
 
 
 def typing(options: Namespace) -> None:
-    rows = {"relata": ours(), "relata, isolated": ours("--isolated"), "shape alone": shape_alone, "commonest relation": commonest}
+    rows = {
+        "relata": ours(),
+        "relata, isolated": ours("--isolated"),
+        "shape alone": shape_alone,
+        "commonest relation": commonest,
+    }
     pooled = print_typings(cases(options.data / "stroma"), rows)
     for title, published in PUBLISHED.items():
         print_row(title, [*with_mean(published), ""])

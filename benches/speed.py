@@ -55,14 +55,18 @@ def typing_speed(options: Namespace) -> None:
     others = {
         "ONNX Runtime, int8": peer("onnx_classify", model, pairs, "--threads", THREADS, "--batch-size=16")[0],
         "PyTorch, bf16": peer("torch_classify", model, pairs, "--threads", THREADS, "--dtype=bfloat16")[0],
-        "relata without its early exits": ours("classify", "--pairs", pairs, "--model", model, "-o", answers["whole"])[0],
+        "relata without its early exits": ours("classify", "--pairs", pairs, "--model", model, "-o", answers["whole"])[
+            0
+        ],
         "relata, f32": ours("classify", "--pairs", pairs, "--precision=f32", "-o", answers["f32"])[0],
     }
     print_header(f"`classify --pairs`, {TYPED_PAIRS:,} pairs", ["seconds", "relata is faster by"])
     print_row("relata", [f"{seconds:.1f}", ""])
     for name, theirs in others.items():
         print_row(name, [f"{theirs:.1f}", f"{theirs / seconds:.2f}x"])
-    labels = {name: [line.split("\t")[2] for line in path.read_text("utf-8").splitlines()] for name, path in answers.items()}
+    labels = {
+        name: [line.split("\t")[2] for line in path.read_text("utf-8").splitlines()] for name, path in answers.items()
+    }
     exact, whole = (sum(map(str.__eq__, labels["int8"], labels[name])) / TYPED_PAIRS for name in ("f32", "whole"))
     print(f"\nint8 gives the same relation as f32 for {exact:.2%} of these pairs, and as all layers for {whole:.2%}.")
 
@@ -89,9 +93,17 @@ def matching_speed(options: Namespace) -> None:
         def run(flags: str) -> Callable[[], Cost]:
             return lambda: ours("match", *ontologies(case), "-o", options.work / "found.rdf", *flags.split())
 
-        theirs, *own = medians([lambda: logmap(options.logmap, case, options.work)[1], *map(run, ("", *variants))], repeats)
+        theirs, *own = medians(
+            [lambda: logmap(options.logmap, case, options.work)[1], *map(run, ("", *variants))], repeats
+        )
         for flags, (seconds, memory) in zip(("", *variants), own, strict=True):
-            cells = [f"{seconds:.2f}", f"{memory:.0f}", f"{theirs[0]:.1f}", f"{theirs[1]:.0f}", f"{theirs[0] / seconds:.1f}x"]
+            cells = [
+                f"{seconds:.2f}",
+                f"{memory:.0f}",
+                f"{theirs[0]:.1f}",
+                f"{theirs[1]:.0f}",
+                f"{theirs[0] / seconds:.1f}x",
+            ]
             print_row(f"{title}, `{flags}`" if flags else title, cells)
 
     print_header("`match`", ["seconds", "peak MB", "LogMap's seconds", "its MB", "relata is faster by"])
@@ -109,14 +121,21 @@ def generated(size: int, work: Path) -> list[Path]:
     """Two trees of names made of WordNet's words. Of the second's, half are the first's and a fifth differ by a word."""
     draw = random.Random(1)
     with gzip.open(PROJECT / "models/wordnet/nouns.txt.gz", "rt", encoding="utf-8") as lines:
-        words = sorted({word for line in lines if (word := line.split("\t")[0].split("|")[0][1:]).isalpha() and len(word) < 8})
+        words = sorted(
+            {word for line in lines if (word := line.split("\t")[0].split("|")[0][1:]).isalpha() and len(word) < 8}
+        )
     first = [draw.sample(words, draw.randint(2, 3)) for _ in range(size)]
-    second = [draw.choices([name, [draw.choice(words), *name[1:]], draw.sample(words, 2)], [5, 2, 3])[0] for name in first]
+    second = [
+        draw.choices([name, [draw.choice(words), *name[1:]], draw.sample(words, 2)], [5, 2, 3])[0] for name in first
+    ]
     for side, names in (("a", first), ("b", second)):
         with open(work / f"{side}.ttl", "w", encoding="utf-8") as file:
             print(f"@prefix : <urn:{side}:> . @prefix rdfs: <http://www.w3.org/2000/01/rdf-schema#> .", file=file)
             for number, name in enumerate(names):
-                print(f':c{number} rdfs:label "{" ".join(name)}" ; rdfs:subClassOf :c{max(number - 1, 0) // 8} .', file=file)
+                print(
+                    f':c{number} rdfs:label "{" ".join(name)}" ; rdfs:subClassOf :c{max(number - 1, 0) // 8} .',
+                    file=file,
+                )
     return [work / "a.ttl", work / "b.ttl"]
 
 
@@ -133,7 +152,9 @@ def served(case: Path) -> float:
     with socket.socket() as free:
         free.bind(("127.0.0.1", 0))
         port = free.getsockname()[1]
-    with subprocess.Popen([RELATA, "serve", "--host=127.0.0.1", f"--port={port}"], stderr=subprocess.PIPE, text=True) as server:
+    with subprocess.Popen(
+        [RELATA, "serve", "--host=127.0.0.1", f"--port={port}"], stderr=subprocess.PIPE, text=True
+    ) as server:
         assert server.stderr and any("loaded" in line for line in server.stderr)
         fields = [f"--form={path.stem}=@{path}" for path in ontologies(case)]
         seconds = measured(["curl", "--fail", "--noproxy", "*", *fields, f"http://127.0.0.1:{port}/match"])[0]

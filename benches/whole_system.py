@@ -94,11 +94,15 @@ def ablation(options: Namespace) -> None:
         subprocess.run(steps, check=True)
     english = [case for case in cases(options.data / "stroma") if case.name != "g1-web"]
     print_header("F1", ["G2-G7, exact", "G2-G7, closure", "Anatomy, `=`", "Conference, `=`"])
-    without = {f"without {file.stem.replace('-', ' ')}": [f"--combiner={file}"] for file in options.ablations.glob("*.json")}
+    without = {
+        f"without {file.stem.replace('-', ' ')}": [f"--combiner={file}"] for file in options.ablations.glob("*.json")
+    }
     for title, flags in {"all evidence": [], **dict(sorted(without.items()))}.items():
         scores = [ours(case, *flags)[0] for case in english]
         tracks = [equal_cells(ours(options.data / TRACKS[track], *flags))[2] for track in ("Anatomy", "Conference")]
-        print_row(title, [*(with_mean(f1s(scores, measure))[-1] for measure in ("exact", "closure")), *map(figure, tracks)])
+        print_row(
+            title, [*(with_mean(f1s(scores, measure))[-1] for measure in ("exact", "closure")), *map(figure, tracks)]
+        )
 
 
 def match_confidence(options: Namespace) -> None:

@@ -7,10 +7,10 @@ use crate::alignment::Relation;
 use crate::model::Probabilities;
 use crate::ontology::ClassId;
 
-/// Anything but a class's equal or its one needed home must be more likely than not.
+/// What nobody would miss must be more likely than not.
 pub const LIKELY: f32 = 0.5;
 /// An answer raises the expected F1 when its probability is above half of that F1.
-const LEAST_EQUAL: f32 = 0.35;
+const LEAST_ANSWER: f32 = 0.35;
 const LEAST_HOME: f32 = 0.2;
 const SURE: f32 = 0.7;
 /// That of a class above most of a small ontology, or above 90 classes of a large one.
@@ -72,17 +72,23 @@ pub fn specificity(task: &Task, pair: Pair, side: usize) -> f32 {
 }
 
 /// The open pairs that are likely enough, the most valuable first.
-fn ranked(task: &Task, judged: &[Judged], relation: Relation, least: f32, worth: impl Fn(Pair) -> f32) -> Vec<Decided> {
-    let all = judged.iter().map(|&(pair, judgement)| (pair, relation, judgement[Some(relation)]));
-    let mut likely: Vec<_> =
-        all.filter(|(pair, _, confidence)| *confidence >= least && !task.trusted.contains_key(pair)).collect();
-    likely.sort_by(|a, b| (b.2 * worth(b.0)).total_cmp(&(a.2 * worth(a.0))));
-    likely
+fn ranked(
+    task: &Task,
+    judged: &[Judged],
+    relation: Relation,
+    least: f32,
+    worth: impl Fn(&Judged) -> f32,
+) -> Vec<Decided> {
+    let is_open = |(pair, judgement): &&Judged| judgement[Some(relation)] >= least && !task.trusted.contains_key(pair);
+    let mut likely: Vec<_> = judged.iter().filter(is_open).map(|judged| (worth(judged), judged)).collect();
+    likely.sort_by(|a, b| b.0.total_cmp(&a.0));
+    likely.into_iter().map(|(_, &(pair, judgement))| (pair, relation, judgement[Some(relation)])).collect()
 }
 
 /// Selects over the whole task, the likeliest pair first, one partner for each class.
 fn equivalences(task: &Task, judged: &[Judged], least: f32) -> (Vec<Decided>, Equals) {
-    let (mut chosen, mut equals) = (ranked(task, judged, Relation::Equal, least, |_| 1.0), task.trusted_equals());
+    let (mut chosen, mut equals) =
+        (ranked(task, judged, Relation::Equal, least, |judged| judged.1[Some(Relation::Equal)]), task.trusted_equals());
     chosen.retain(|&([a, b], ..)| {
         let are_free = equals[0][a].is_none() && equals[1][b].is_none();
         if are_free {
@@ -99,7 +105,7 @@ pub fn equals_above(task: &Task, judged: &[Judged], least: f32) -> Equals {
 }
 
 pub fn decide(task: &Task, judged: &[Judged], kinds: &[RelationKind], details: [Detail; 2]) -> Vec<Decided> {
-    let (mut decided, equals) = equivalences(task, judged, LEAST_EQUAL);
+    let (mut decided, equals) = equivalences(task, judged, LEAST_ANSWER);
     for &kind in kinds.iter().filter(|&&kind| kind != RelationKind::Equivalence) {
         decided.extend(
             (0..2).flat_map(|side| partners(task, judged, &equals, side, kind, kind.detail(kinds, details[side]))),
@@ -124,6 +130,7 @@ fn partners(
     let (relation, is_home) = (kind.relation(side), kind == RelationKind::Subsumption);
     let least = match detail {
         Detail::None => return Vec::new(),
+        _ if kind == RelationKind::PartOf => LEAST_ANSWER,
         Detail::Sure => SURE,
         Detail::Every if is_home => LEAST_HOME,
         Detail::New | Detail::Every => LIKELY,
@@ -133,7 +140,12 @@ fn partners(
     let mut taken: Vec<Vec<ClassId>> = vec![Vec::new(); own.classes().len()];
     let trusted = task.trusted.iter().filter(|(_, given)| **given == Some(relation));
     trusted.for_each(|(pair, _)| taken[pair[side]].push(pair[1 - side]));
-    let mut chosen = ranked(task, judged, relation, least, |pair| specificity(task, pair, side));
+    // A partner that was nearly taken for an equal is the most specific home of all.
+    let worth = |&(pair, judgement): &Judged| {
+        (judgement[Some(relation)] + f32::from(is_home) * judgement[Some(Relation::Equal)])
+            * specificity(task, pair, side)
+    };
+    let mut chosen = ranked(task, judged, relation, least, worth);
     chosen.retain(|&(pair, _, confidence)| {
         let (class, partner) = (pair[side], pair[1 - side]);
         let is_another =

@@ -62,10 +62,16 @@ struct Contractions<'a> {
     names: FxHashMap<String, &'a str>,
 }
 
-/// Two letters are seldom a word, though WordNet has most of them as symbols.
-fn may_be_acronym(word: &str) -> bool {
-    word.bytes().all(|byte| byte.is_ascii_lowercase())
-        && (word.len() == 2 || WordNet::built_in().senses(&singular(word)).is_empty())
+/// Not if it is a word that means something else. Two letters seldom are, though WordNet has most of them as symbols.
+fn may_be_acronym(word: &str, expansion: &[&str]) -> bool {
+    let senses = WordNet::built_in().senses(&singular(word));
+    let is_meant = || {
+        WordNet::built_in()
+            .senses(&expansion.join(" "))
+            .iter()
+            .any(|sense| senses.iter().any(|other| other.0 == sense.0))
+    };
+    word.bytes().all(|byte| byte.is_ascii_lowercase()) && (word.len() == 2 || senses.is_empty() || is_meant())
 }
 
 impl<'a> Contractions<'a> {
@@ -89,7 +95,10 @@ impl<'a> Contractions<'a> {
         let words = Some(content_words(name)).filter(|words| words.len() <= MOST_WORDS).unwrap_or_default();
         let spans = ACRONYM_LETTERS.flat_map(|length| (length..=words.len()).map(move |end| end - length..end));
         let contracted = spans.flat_map(|span| {
-            let acronym = self.words.get(&*initials(&words[span.clone()])).filter(|word| may_be_acronym(word));
+            let acronym = self
+                .words
+                .get(&*initials(&words[span.clone()]))
+                .filter(|word| may_be_acronym(word, &words[span.clone()]));
             let joined = (span.len() == 2).then(|| self.words.get(&*words[span.clone()].concat())).flatten();
             acronym.into_iter().chain(joined).map(move |&word| (span.clone(), word))
         });

@@ -127,7 +127,6 @@ impl Matcher {
         self.add_typing(task, &mut evidence)?;
         self.add_rivals(task, &neighbourhoods, &mut evidence);
         let judged = self.combiner.search.judge_pairs(&evidence);
-        super::dump(task, &judged, "search");
         let decided = decide(task, &judged, kinds, details);
         let ontologies = task.sides.each_ref().map(|side| side.ontology);
         let trusted = task.trusted.iter().filter_map(|(&pair, &relation)| Some((pair, relation?)));

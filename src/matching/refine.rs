@@ -10,8 +10,8 @@ use crate::ontology::Ontology;
 use crate::sets::as_set;
 
 /// Losing a true pair is worse than keeping a doubtful one, whose confidence shows the doubt. So a
-/// pair goes only when it is twice as likely to be unrelated as related.
-const MOST_UNRELATED: f32 = 2.0 / 3.0;
+/// pair goes only when being unrelated is this many times likelier than its best relation.
+const UNRELATED_ODDS: f32 = 4.0;
 
 /// How to refine an alignment.
 #[derive(Clone, Copy, Debug, Default)]
@@ -54,8 +54,9 @@ impl Matcher {
         let (source, target) = extended.as_ref().map_or((source, target), |(source, target)| (source, target));
         let pairs = as_set(cells.iter().filter_map(|cell| locate(cell, [source, target])).collect());
         let (evidence, judgements) = self.judge([source, target], &pairs, how.isolated)?;
-        let kept =
-            pairs.iter().zip(judgements).filter(|(_, judgement)| how.keep_all || judgement[None] <= MOST_UNRELATED);
+        let kept = pairs.iter().zip(judgements).filter(|(_, judgement)| {
+            how.keep_all || judgement[None] <= UNRELATED_ODDS * judgement[Some(judgement.best_relation())]
+        });
         let decided: Vec<_> = kept
             .map(|(&pair, judgement)| (pair, judgement.best_relation(), judgement[Some(judgement.best_relation())]))
             .collect();

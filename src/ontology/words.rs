@@ -14,8 +14,20 @@ pub fn content_words(name: &str) -> Vec<&str> {
 
 /// The items of a list such as `jams, jellies & preserves`; one item for any other name.
 pub fn list_items(name: &str) -> Vec<&str> {
-    let split =
-        CONJUNCTIONS.iter().fold(vec![name], |items, mark| items.iter().flat_map(|item| item.split(mark)).collect());
+    // In `men's and women's shoes` the first word is no item of its own.
+    let is_open = |item: &str| ["'s", "’s", " s", "s'"].iter().any(|mark| item.trim_end().ends_with(mark));
+    let split = CONJUNCTIONS.iter().fold(vec![name], |items, mark| {
+        let mut split = Vec::new();
+        for item in items {
+            let mut start = 0;
+            for (end, _) in item.match_indices(mark).filter(|&(end, _)| !is_open(&item[..end])) {
+                split.push(&item[start..end]);
+                start = end + mark.len();
+            }
+            split.push(&item[start..]);
+        }
+        split
+    });
     split.into_iter().map(str::trim).filter(|item| !item.is_empty()).collect()
 }
 
@@ -60,6 +72,7 @@ mod tests {
     fn lists_split_into_items() {
         assert_eq!(list_items("jams, jellies, and preserves"), ["jams", "jellies", "preserves"]);
         assert_eq!(list_items("sandals"), ["sandals"]);
+        assert_eq!(list_items("men's and women's shoes, belts"), ["men's and women's shoes", "belts"]);
     }
 
     #[test]

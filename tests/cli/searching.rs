@@ -29,7 +29,7 @@ fn the_other_sides_only_root_can_be_a_home() {
 fn a_class_gets_each_of_its_homes() {
     let target = [under("Goods", "Toy Vehicle Furniture Food"), under("Furniture", "Table")].concat();
     let found = matched(&under("Stock", "PlasticToyCar RubberToy DiningTable"), &target, &["--homes", "all"]);
-    assert_has(&found, &["RubberToy < Toy", "DiningTable < Table"]);
+    assert_has(&found, &["PlasticToyCar < Toy", "PlasticToyCar < Vehicle", "DiningTable < Table"]);
     assert!(!found.contains(&"DiningTable < Furniture".into()), "that follows from the table: {found:#?}");
 }
 
@@ -128,7 +128,10 @@ fn each_correspondence_says_why() {
     scratch.succeed(&["match", &source, &target, "-o", "found.tsv"]);
     let table = scratch.read("found.tsv");
     let row = |class: &str| table.lines().find(|line| line.contains(class)).unwrap();
-    assert!(row("Airports").contains("names") && row("Lorries").contains("WordNet"), "{table}");
+    assert!(
+        row("Airports").contains("LexicalMatching") && row("Automobile").contains("BackgroundKnowledge"),
+        "{table}"
+    );
 }
 
 #[test]
@@ -138,7 +141,7 @@ fn a_combiner_of_format_1_still_opens() {
     let tables = ["isolated", "refine", "screen", "search"].map(|name| format!(r#""{name}": {table}"#)).join(",");
     scratch.write("old.json", format!(r#"{{"format": 1, "usual_mix": [1, 1, 1, 1, 1, 1, 1], {tables}}}"#));
     let found = statements(&scratch.alignment(&["match", &source, &target, "--combiner", "old.json"]));
-    assert!(found.contains("Airport = Airports") && !found.contains("Truck = Lorries"), "{found:#?}");
+    assert!(found.contains("Airport = Airports") && !found.contains("Automobile = Cars"), "{found:#?}");
 }
 
 #[test]

@@ -36,8 +36,6 @@ pub enum Feature {
     ListItem,
     ListLength,
     NameLength,
-    /// Each name has a number that the other lacks.
-    OtherNumber,
 
     // Their ancestors.
     /// This name has more words, and its ancestors have those too: `poster paper` under `paper`.
@@ -57,6 +55,10 @@ pub enum Feature {
     /// The same, stretched near 1.
     CloseMeaning,
     PathMeaning,
+    /// How alike the two classes' closest ancestors are, from -1 to 1; 0 if either has none.
+    ParentsMeaning,
+    /// The other's name only modifies this one's last word, and their ancestors are unlike: `knee injury`, `knee`.
+    OtherKind,
     /// How much closer to the other an ancestor is than this class.
     AncestorMeaning,
 
@@ -151,8 +153,8 @@ impl Feature {
         Some(match self {
             Bias | SideSize => return None,
             SameName | SharedWords | Spelling | WordsMet | WordsAlike | Compound | MoreWords | ListItem
-            | ListLength | NameLength | OtherNumber | Anchor | SharedRareWords | SynonymWords | SwappedWords
-            | ContrastingWords | CommonExtraWords | HeadOfMany => Ground::Names,
+            | ListLength | NameLength | Anchor | SharedRareWords | SynonymWords | SwappedWords | ContrastingWords
+            | CommonExtraWords | HeadOfMany => Ground::Names,
             RedundantWords
             | PathCovers
             | PathCoversPath
@@ -168,9 +170,8 @@ impl Feature {
             | Descendants
             | AncestorPaired
             | AncestorsPaired => Ground::Structure,
-            Meaning | CloseMeaning | PathMeaning | AncestorMeaning | MeaningGap | PathMeaningGap | MutualBest => {
-                Ground::Meaning
-            }
+            Meaning | CloseMeaning | PathMeaning | ParentsMeaning | OtherKind | AncestorMeaning | MeaningGap
+            | PathMeaningGap | MutualBest => Ground::Meaning,
             WordnetSame | WordnetKind | WordnetPart | WordnetSibling | WordnetUnrelated | WordnetSameWord
             | WordnetKindWord => Ground::Wordnet,
             TyperEqual | TyperNarrower | TyperPart | TyperSibling => Ground::Typer,

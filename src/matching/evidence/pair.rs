@@ -17,6 +17,7 @@ pub fn gather(task: &Task, pairs: &[Pair]) -> Vec<Evidence> {
         let met = [0, 1].map(|side| differ * terms[side].weakest_word(terms[1 - side]));
         let view = task.viewpoint(pair, 0);
         let by_background = links(&view.own.background, &view.other.background) != [0.0; 5];
+        let parents = parents_meaning(task, view);
         let views = [0, 1].map(|side| {
             let mut features = Features([0.0; Feature::COUNT]);
             features.set([
@@ -24,6 +25,8 @@ pub fn gather(task: &Task, pairs: &[Pair]) -> Vec<Evidence> {
                 (Feature::Spelling, spelling),
                 (Feature::WordsMet, met[side]),
                 (Feature::WordsAlike, met[0].min(met[1])),
+                (Feature::ParentsMeaning, parents),
+                (Feature::OtherKind, f32::from(is_modifier(terms[1 - side], terms[side])) * (1.0 - parents) / 2.0),
             ]);
             compare_names(&mut features, terms[side], terms[1 - side]);
             compare_paths(&mut features, task, task.viewpoint(pair, side));
@@ -39,6 +42,21 @@ pub fn gather(task: &Task, pairs: &[Pair]) -> Vec<Evidence> {
         Evidence { pair, views, by_background }
     });
     evidence.collect()
+}
+
+fn parents_meaning(task: &Task, view: Viewpoint) -> f32 {
+    const NEAR: usize = 2;
+    let [own, other] = [(0, view.own), (1, view.other)].map(|(side, profile)| {
+        profile.path.iter().take(NEAR).map(move |&above| &task.sides[side].profiles[above].meaning)
+    });
+    let cosines = own.flat_map(|own| other.clone().map(move |other| own.cosine(other)));
+    cosines.reduce(f32::max).map_or(0.0, |cosine| 2.0 * cosine.max(0.0) - 1.0)
+}
+
+/// Whether `short` is in `long`, but not as its head.
+fn is_modifier(short: &Term, long: &Term) -> bool {
+    let [item] = &long.items[..] else { return false };
+    item.last().is_some_and(|head| !short.stems.contains(head)) && coverage(&short.stems, &long.stems) == 1.0
 }
 
 fn compare_names(features: &mut Features, own: &Term, other: &Term) {
@@ -67,14 +85,10 @@ fn compare_names(features: &mut Features, own: &Term, other: &Term) {
 
 fn compare_words(features: &mut Features, task: &Task, view: Viewpoint, [own, other]: [&Term; 2]) {
     let [extra, missing] = [own.words_beyond(other), other.words_beyond(own)].map(Vec::from_iter);
-    let is_number = |word: &&(String, _)| word.0.contains(|c: char| c.is_ascii_digit());
     let above = |word| {
         view.own.path.iter().any(|&ancestor| task.sides[view.side].profiles[ancestor].terms[0].word_set.contains(word))
     };
-    features.set([
-        (Feature::OtherNumber, f32::from(extra.iter().any(is_number) && missing.iter().any(is_number))),
-        (Feature::RedundantWords, f32::from(missing.is_empty() && extra.iter().all(|word| above(&word.1)))),
-    ]);
+    features.set([(Feature::RedundantWords, f32::from(missing.is_empty() && extra.iter().all(|word| above(&word.1))))]);
     if let (&[own_word], &[other_word], 2..) = (&extra[..], &missing[..], own.words.len()) {
         let [same, kind, ..] = links(task.senses(own_word), task.senses(other_word));
         features.set([(Feature::WordnetSameWord, same), (Feature::WordnetKindWord, kind)]);

@@ -15,7 +15,8 @@ use crate::training::Random;
 const CLASSES_PER_TASK: usize = 350;
 /// The measure that marks a true subsumption which is not the nearest one.
 const FARTHER: f32 = 0.5;
-/// The measure of a true pair of siblings that nobody would put into an alignment unasked.
+/// The measure of a true pair that only a search should learn from: siblings that nobody would put into an
+/// alignment unasked, and pairs whose names were made to mislead.
 const UNSTATED: f32 = 0.0;
 
 /// The habits of one side's author, each as a probability.
@@ -75,6 +76,8 @@ struct View {
     standing_for: Vec<Option<ClassId>>,
     /// Whether that class is a list, and so broader than it.
     is_listed: Vec<bool>,
+    /// The IRIs of the classes whose names were made to mislead.
+    misleading: FxHashSet<String>,
     /// The classes that the other side cannot have, each with its parent.
     borrowed: Vec<(String, ClassId)>,
     prefix: &'static str,
@@ -84,7 +87,7 @@ impl View {
     fn new(truth: &Ontology, prefix: &'static str, language: &str, style: &Style, random: &mut Random) -> Self {
         let (mut standing_for, mut is_listed) = (vec![None; truth.classes().len()], vec![false; truth.classes().len()]);
         let speaks = |class: ClassId| preferred(&truth[class], language).language == language;
-        let mut names = std::collections::BTreeMap::new();
+        let (mut names, mut prefixed) = (std::collections::BTreeMap::new(), Vec::new());
         let mut classes: Vec<_> = truth.ids().collect();
         classes.shuffle(random);
         let substitutes = substitutes(truth, style.substitutes, random);
@@ -118,10 +121,18 @@ impl View {
                 None => reworded(name, language, random),
             };
             let prefix = field.filter(|field| !name.contains(field) && random.random_bool(style.prefixes));
+            prefixed.extend(prefix.map(|_| class));
             let words = name.split(' ').map(|word| substitutes.get(word).copied().unwrap_or(word));
             names.insert(class, prefix.into_iter().chain(words).collect::<Vec<_>>().join(" "));
         }
-        let mut view = Self { ontology: Ontology::default(), standing_for, is_listed, borrowed: Vec::new(), prefix };
+        let mut view = Self {
+            ontology: Ontology::default(),
+            standing_for,
+            is_listed,
+            misleading: FxHashSet::default(),
+            borrowed: Vec::new(),
+            prefix,
+        };
         let mut builder = OntologyBuilder::default();
         let inner: Vec<_> = names.keys().copied().filter(|&class| !truth[class].children.is_empty()).collect();
         for (&class, name) in &names {
@@ -156,6 +167,11 @@ impl View {
             builder.link(&iri, Link::Parent, &view.iri(parent));
             view.borrowed.push((iri, parent));
         }
+        view.misleading = prefixed
+            .into_iter()
+            .map(|class| view.iri(class))
+            .chain(view.borrowed.iter().map(|(iri, _)| iri.clone()))
+            .collect();
         view.ontology = builder.build();
         view
     }
@@ -274,9 +290,16 @@ pub fn generate(held_out: &Ontology, random: &mut Random) -> Option<([Ontology; 
         let style = if has_facets { Style { flattens: 0.0, regroups: 0.0, keeps_root: 1.0, ..style } } else { style };
         View::new(truth, prefix, languages[side], &style, random)
     });
-    let siblings = [0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.03, 0.3][random.random_range(0..8)];
+    let siblings = [0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.03, 0.08][random.random_range(0..8)];
     let forward = source.cells(&target, truth, siblings, random);
     let backward = target.cells(&source, truth, siblings, random).into_iter().map(Correspondence::mirrored);
-    let reference: Alignment = forward.into_iter().chain(backward).collect();
+    let reference: Alignment = forward
+        .into_iter()
+        .chain(backward)
+        .map(|cell| {
+            let misleads = source.misleading.contains(&cell.source) || target.misleading.contains(&cell.target);
+            Correspondence { confidence: if misleads { UNSTATED } else { cell.confidence }, ..cell }
+        })
+        .collect();
     (!reference.correspondences().is_empty()).then_some(([source.ontology, target.ontology], reference))
 }
