@@ -118,7 +118,7 @@ def matching_speed(options: Namespace) -> None:
 
 
 def generated(size: int, work: Path) -> list[Path]:
-    """Two trees of names made of WordNet's words. Of the second's, half are the first's and a fifth differ by a word."""
+    """Two trees of names made of WordNet's words. Half of the names are the same, and a fifth differ by a word."""
     draw = random.Random(1)
     with gzip.open(PROJECT / "models/wordnet/nouns.txt.gz", "rt", encoding="utf-8") as lines:
         words = sorted(

@@ -14,6 +14,21 @@
 //! assert!(cell.predicate.symbol() == "<" && cell.target.ends_with("#Guitar"));
 //! # Ok::<(), relata::Error>(())
 //! ```
+//!
+//! The typer alone judges two names, and [`model::is_english`] tells which built-in model suits them:
+//!
+//! ```
+//! use relata::alignment::Relation;
+//! use relata::model::{ENGLISH_MODEL, Engine, Model, Typer, is_english};
+//!
+//! assert!(is_english(["apple", "fruit"].into_iter()));
+//! assert!(!is_english(["apfel", "birne", "gemüse", "kartoffel"].into_iter()));
+//! let typer = Typer::new(&Model::load(ENGLISH_MODEL)?, &Engine::default())?;
+//! assert_eq!(typer.classify(&[("apple", "fruit")])?[0].best().0, Some(Relation::Narrower));
+//! # Ok::<(), relata::Error>(())
+//! ```
+//!
+//! [`matching::Matcher::refine`] retypes given pairs, [`alignment`] reads and writes them, and [`synonyms`] searches one graph.
 
 pub mod alignment;
 mod error;

@@ -14,11 +14,14 @@ type Node = usize;
 /// One direction of a cell: twice its position, and one more if it leads from the target to the source.
 type Implication = usize;
 
+/// Only the edges that repair may cut name their implication.
+type Edge = (Node, Option<Implication>);
+
 /// Both hierarchies, joined by the implications of some cells.
 struct Graph {
     sources: usize,
-    /// The edges upwards and downwards. Only those that repair may cut name their implication.
-    edges: [Vec<Vec<(Node, Option<Implication>)>>; 2],
+    /// Each node's edges, upwards and downwards.
+    edges: [Vec<Vec<Edge>>; 2],
     disjoint: Vec<Vec<Node>>,
 }
 

@@ -200,3 +200,21 @@ fn weights_of_the_wrong_shape_are_an_error() {
         assert!(typer.is_err(), "{name}");
     }
 }
+
+#[test]
+fn early_exits_answer_alike_on_every_device_and_as_the_last_layer_would() {
+    let words = ["apple", "fruit", "sofa", "couch", "knee", "leg", "volcano", "sports car | vehicle"];
+    let pairs: Vec<_> = words.iter().flat_map(|&a| words.map(|b| (a, b))).collect();
+    let (model, folder) = (Model::load(super::ENGLISH_MODEL).unwrap(), tempfile::tempdir().unwrap());
+    model.export(folder.path()).unwrap();
+    let logits = |model: &Model, engine: Engine| Typer::new(model, &engine).unwrap().logits(&pairs).unwrap();
+    let fused = logits(&model, Precision::F32.into());
+    let are_close = |a: &[f32; 7], b: &[f32; 7]| a.iter().zip(b).all(|(a, b)| (a - b).abs() < 1e-2);
+    assert!(fused.iter().zip(logits(&model, Engine::gpu_on_cpu(Precision::F32))).all(|(a, b)| are_close(a, &b)));
+
+    let whole = logits(&Model::load(folder.path().to_str().unwrap()).unwrap(), Precision::F32.into());
+    let best = |logits: &[f32; 7]| super::Probabilities::softmax(*logits).best().0;
+    let early = fused.iter().zip(&whole).filter(|(a, b)| !are_close(a, b)).count();
+    let same = fused.iter().zip(&whole).filter(|(a, b)| best(a) == best(b)).count();
+    assert!(early >= pairs.len() / 4 && same >= pairs.len() - 2, "{early} left early, {same} are the same");
+}

@@ -155,3 +155,37 @@ fn recall_counts_the_reference_pairs_that_the_search_holds() {
     }
     assert_eq!(printed.lines().count(), 3);
 }
+
+#[test]
+fn melts_parameters_rule_kinds_of_entity_out() {
+    let scratch = Scratch::new();
+    let ontology = ":Book a owl:Class . :author a owl:ObjectProperty . :title a owl:DatatypeProperty .";
+    for file in ["source", "target"] {
+        scratch.turtle(&format!("case/{file}.rdf"), ontology);
+    }
+    scratch.write("case/reference.rdf", alignment_xml(&[]));
+    let found = |parameters: &str| {
+        scratch.write("case/parameters.rdf", parameters.replace('@', "http://oaei.ontologymatching.org/matching"));
+        scratch.json(&["evaluate", "case", "--json"])["cases"][0]["scores"]["exact"]["found"].as_u64().unwrap()
+    };
+    assert_eq!(
+        ["{}", r#"{"@Classes": false}"#, r#"{"@Classes": false, "@DataProperties": "false"}"#].map(found),
+        [3, 2, 1]
+    );
+}
+
+#[test]
+fn a_translated_source_gives_pairs_across_languages() {
+    let scratch = Scratch::new();
+    scratch.write("en.txt", "1 - Food\n2 - Food > Cheese\n3 - Food > Bread\n");
+    scratch.write("de.txt", "3 - Essen > Brot\n1 - Essen\n2 - Essen > Quark\n");
+    scratch.succeed(&["corpus", "paths=en.txt,de=de.txt", "--held-out", "0", "--pairs", "500", "-o", "corpus"]);
+    let pairs = scratch.read("corpus/training.tsv");
+    assert!(
+        pairs.lines().any(|line| line == "bread\tbrot\t=") && pairs.lines().any(|line| line == "brot\tfood\t<"),
+        "{pairs}"
+    );
+    assert!(
+        scratch.run(&["corpus", "paths=en.txt,de=corpus/corpus.json", "-o", "other"]).error().contains("names none")
+    );
+}
