@@ -13,6 +13,8 @@ pub const LIKELY: f32 = 0.5;
 const LEAST_ANSWER: f32 = 0.35;
 const LEAST_HOME: f32 = 0.2;
 const SURE: f32 = 0.7;
+/// A second home far behind the first is mostly just that one's sibling.
+const RUNNER_UP: f32 = 0.75;
 /// That of a class above most of a small ontology, or above 90 classes of a large one.
 const LEAST_SPECIFICITY: f32 = 0.15;
 
@@ -137,9 +139,9 @@ fn partners(
     };
     let [own, other] = [side, 1 - side].map(|side| task.sides[side].ontology);
     let is_under = |low, high| low == high || other.ancestors(low).take(NEAR).any(|ancestor| ancestor == high);
-    let mut taken: Vec<Vec<ClassId>> = vec![Vec::new(); own.classes().len()];
+    let mut taken: Vec<Vec<(ClassId, f32)>> = vec![Vec::new(); own.classes().len()];
     let trusted = task.trusted.iter().filter(|(_, given)| **given == Some(relation));
-    trusted.for_each(|(pair, _)| taken[pair[side]].push(pair[1 - side]));
+    trusted.for_each(|(pair, _)| taken[pair[side]].push((pair[1 - side], 1.0)));
     // A partner that was nearly taken for an equal is the most specific home of all.
     let worth = |&(pair, judgement): &Judged| {
         (judgement[Some(relation)] + f32::from(is_home) * judgement[Some(Relation::Equal)])
@@ -148,12 +150,16 @@ fn partners(
     let mut chosen = ranked(task, judged, relation, least, worth);
     chosen.retain(|&(pair, _, confidence)| {
         let (class, partner) = (pair[side], pair[1 - side]);
-        let is_another =
-            |&home: &ClassId| is_home && confidence >= LIKELY && !is_under(home, partner) && !is_under(partner, home);
+        let is_another = |&(home, first): &(ClassId, f32)| {
+            is_home
+                && confidence >= LIKELY.max(RUNNER_UP * first)
+                && !is_under(home, partner)
+                && !is_under(partner, home)
+        };
         if equals[side][class].is_some() || !taken[class].iter().all(is_another) {
             return false;
         }
-        taken[class].push(partner);
+        taken[class].push((partner, confidence));
         let mut inherited = own.ancestors(class).take(NEAR).filter_map(|ancestor| equals[side][ancestor]);
         // That a class is under the other side's top is worth saying only if it is sure and new.
         let is_top = specificity(task, pair, side) <= LEAST_SPECIFICITY;

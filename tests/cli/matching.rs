@@ -12,6 +12,7 @@ fn a_fine_taxonomy_finds_its_equals_and_homes_in_a_coarse_one() {
     {
         assert!(found.contains(expected), "{expected} is not in {found:#?}");
     }
+    assert!(!found.contains("Trumpets < StringInstrument"), "a second home must be nearly as likely as the first");
     assert!(alignment.correspondences().iter().all(|cell| (0.0..=1.0).contains(&cell.confidence)));
 }
 
