@@ -25,8 +25,8 @@ def rebuild(name: str, options: argparse.Namespace) -> None:
         TABLES[name](options)
     table = printed.getvalue().strip()
     print(f"{name}\n{table}\n", flush=True)
-    block = re.compile(f"(?<=<!-- {name} -->\n).*?(?=<!-- end -->)", re.DOTALL)
-    page, count = block.subn(lambda _: f"\n{table}\n\n", PAGE.read_text("utf-8"))
+    block = re.compile(f"(?<=<!-- {name} -->\n).*?<!-- end -->", re.DOTALL)
+    page, count = block.subn(lambda _: f"\n{table}\n\n<!-- end -->", PAGE.read_text("utf-8"))
     assert count == 1, f"{PAGE} has no place for {name}"
     PAGE.write_text(page, "utf-8")
 

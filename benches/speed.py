@@ -156,10 +156,11 @@ def served(case: Path) -> float:
         [RELATA, "serve", "--host=127.0.0.1", f"--port={port}"], stderr=subprocess.PIPE, text=True
     ) as server:
         assert server.stderr and any("loaded" in line for line in server.stderr)
-        fields = [f"--form={path.stem}=@{path}" for path in ontologies(case)]
-        seconds = measured(["curl", "--fail", "--noproxy", "*", *fields, f"http://127.0.0.1:{port}/match"])[0]
-        server.terminate()
-    return seconds
+        fields = [part for path in ontologies(case) for part in ("--form", f"{path.stem}=@{path}")]
+        try:
+            return measured(["curl", "--fail", "--noproxy", "*", *fields, f"http://127.0.0.1:{port}/match"])[0]
+        finally:
+            server.terminate()
 
 
 def other_commands(options: Namespace) -> None:

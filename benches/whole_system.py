@@ -91,7 +91,7 @@ def candidate_recall(options: Namespace) -> None:
 def ablation(options: Namespace) -> None:
     if not options.ablations.exists():
         steps = [PROJECT / "models/rebuild", "ablations", options.data / "training", options.wordnet, options.ablations]
-        subprocess.run(steps, check=True)
+        subprocess.run([str(step) for step in steps], check=True)
     english = [case for case in cases(options.data / "stroma") if case.name != "g1-web"]
     print_header("F1", ["G2-G7, exact", "G2-G7, closure", "Anatomy, `=`", "Conference, `=`"])
     without = {
