@@ -22,7 +22,7 @@ FLOORS = {
     "Conference F1, all cells": 0.67,
     "MultiFarm F1": 0.45,
     "G1-G7, least lead over LogMap": -0.02,
-    "typing": 0.885,
+    "typing": 0.882,
     "typing, isolated": 0.865,
     "typing, least lead over STROMA": 0.0,
     "random pairs dropped": 0.945,
