@@ -6,7 +6,7 @@ use crate::alignment::Relation;
 use crate::ontology::Ontology;
 
 /// The screen's probability from which a pair counts here.
-const LIKELY: f32 = 0.3;
+const PLAUSIBLE: f32 = 0.3;
 /// A side is much coarser where this share of its leaves are homes, to one class each on average.
 const HOSTING_LEAVES: f32 = 0.25;
 /// A side is flat where this share of its classes have no parent.
@@ -62,7 +62,7 @@ fn is_finer(task: &Task, side: usize, judged: &[Judged], is_free: impl Fn(usize)
     for &(pair, judgement) in judged.iter().filter(|(pair, _)| is_free(pair[side])) {
         let likelihood = judgement[Some(if side == 0 { Relation::Narrower } else { Relation::Broader })];
         let worth = likelihood * specificity(task, pair, side);
-        if likelihood >= LIKELY && worth > homes[pair[side]].0 {
+        if likelihood >= PLAUSIBLE && worth > homes[pair[side]].0 {
             homes[pair[side]] = (worth, Some(pair[1 - side]));
         }
     }
@@ -76,7 +76,7 @@ fn is_finer(task: &Task, side: usize, judged: &[Judged], is_free: impl Fn(usize)
 /// Where one side is much coarser, or flat, the homes are the answer. Where both are alike in grain the
 /// equivalences are, and the more so between two schemas or where there are many.
 pub fn details(task: &Task, homes: Homes, judged: &[Judged]) -> [Detail; 2] {
-    let equals = equals_above(task, judged, LIKELY);
+    let equals = equals_above(task, judged, PLAUSIBLE);
     [0, 1].map(|side| match homes {
         Homes::All => Detail::Every,
         Homes::New => Detail::New,

@@ -32,7 +32,7 @@ pub struct Matcher {
 }
 
 /// How much of a reference a search holds on its way. What it loses, nothing later recovers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Recall {
     /// The reference's pairs of classes.
     pub expected: usize,
@@ -108,7 +108,7 @@ impl Matcher {
         {
             log::info!("the ontologies are alike in grain, so no subsumptions are sought; `--homes new` finds them");
         }
-        decided.extend(task.trusted.iter().filter_map(|(&pair, &relation)| Some((pair, relation?, 1.0))));
+        decided.extend(task.trusted_relations().map(|(pair, relation)| (pair, relation, 1.0)));
         let with_homes = details.map(|detail| RelationKind::Subsumption.detail(kinds, detail) != Detail::None);
         cells.extend(properties::correspondences(ontologies, &decided, trusted, with_homes, &self.embedder)?);
         cells.retain(|cell| cell.predicate.known().is_some_and(|relation| kinds.contains(&RelationKind::of(relation))));
@@ -129,8 +129,7 @@ impl Matcher {
         let judged = self.combiner.search.judge_pairs(&evidence);
         let decided = decide(task, &judged, kinds, details);
         let ontologies = task.sides.each_ref().map(|side| side.ontology);
-        let trusted = task.trusted.iter().filter_map(|(&pair, &relation)| Some((pair, relation?)));
-        let repaired = repair(ontologies, trusted, &decided);
+        let repaired = repair(ontologies, task.trusted_relations(), &decided);
         Ok((stated(ontologies, &decided, repaired, &self.combiner.search, &evidence), decided, details))
     }
 

@@ -113,6 +113,11 @@ impl<'a> Task<'a> {
         self.word_senses[*word as usize].get_or_init(|| Senses::of(text))
     }
 
+    /// The trusted pairs that have one of the six relations.
+    pub fn trusted_relations(&self) -> impl Iterator<Item = (Pair, Relation)> {
+        self.trusted.iter().filter_map(|(&pair, &relation)| Some((pair, relation?)))
+    }
+
     /// For each class of each side, its trusted equal.
     pub fn trusted_equals(&self) -> Equals {
         let mut equals = self.sides.each_ref().map(|side| vec![None; side.profiles.len()]);
