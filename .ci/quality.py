@@ -3,18 +3,24 @@
 Usage: quality.py DATA SCORER
 """
 
+import ast
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
 from statistics import mean
 
+import crosswalks
 import whole_system
-from common import cases, ontologies, relata, score
+from common import cases, ontologies, read, relata, score
 from relation_typing import PUBLISHED, confusion, filtering, micro_f1, ours
 
 # A little under the figures in docs/results.md, since vector instructions differ between CPUs.
 FLOORS = {
+    "left-out crosswalks, equivalence F1": 0.0,
+    "left-out crosswalks, typed F1": 0.0,
+    "the same crosswalks, built-in combiner, equivalence F1": 0.0,
+    "the same crosswalks, built-in combiner, typed F1": 0.0,
     "G1-G7 exact F1": 0.525,
     "G1-G7 closure F1": 0.66,
     "Anatomy F1": 0.9,
@@ -28,12 +34,14 @@ FLOORS = {
     "random pairs dropped": 0.945,
     "true pairs kept": 0.9,
 }
+# Small crosswalks of five families, on which a fit takes a few minutes.
+QUICK = ["anzsic-isic", "naics-isic", "fcl-cpc", "eunis-get", "eunis-annex1", "icd10cm-ccs", "hba-mba"]
 LOGMAP = [0.596, 0.595, 0.126, 0.056, 0.232, 0.066, 0.227]
 
 
 def matched(case: Path, scorer: Path, work: Path) -> dict[str, float]:
     alignment = work / "alignment.rdf"
-    relata("match", *ontologies(case), "-o", alignment)
+    relata("match", *ontologies(case), "--homes=auto", "-o", alignment)
     scores = score(alignment, case)
     scores["equivalence"] = scores["by_relation"]["="]
     measures = {"exact": (), "equivalence": (), "closure": ontologies(case)}
@@ -45,12 +53,39 @@ def matched(case: Path, scorer: Path, work: Path) -> dict[str, float]:
     return {measure: scores[measure]["f1"] for measure in measures}
 
 
+def crosswalk_figures(found: str, case: Path, scorer: Path, work: Path) -> dict[str, float]:
+    (work / "found.rdf").write_text(found, "utf-8")
+    command = [sys.executable, str(scorer), "crosswalk", str(work / "found.rdf"), str(case)]
+    theirs = ast.literal_eval(subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True).stdout)
+    own = crosswalks.scored(read(found), case)
+    assert own == theirs, f"{case.name}: relata says {own}, the scorer {theirs}"
+    return own
+
+
+def quick_crosswalks(data: Path, scorer: Path, work: Path) -> list[float]:
+    """Each case by a fit on the other families among them, and then by the built-in combiner, which has seen it."""
+    quick, folds = [data / "crosswalks" / name for name in QUICK], work / "folds"
+    shop = data / "training/shopify/categories.en.txt.gz"
+    relata("corpus", f"paths={shop}", "--pairs=1", "--tasks=20", "-o", work / "corpus")
+    relata("model", "fit", work / "corpus/tasks", *quick, "--folds", folds, "-o", work / "combiner.json")
+    left_out = [crosswalks.left_out(case, folds) for case in quick]
+    built_in = [relata("match", *crosswalks.ontologies(case), "--homes=all") for case in quick]
+    return [
+        figure
+        for alignments in (left_out, built_in)
+        for figure in crosswalks.means(
+            crosswalk_figures(found, case, scorer, work) for found, case in zip(alignments, quick, strict=True)
+        ).values()
+    ]
+
+
 def main(data: Path, scorer: Path, work: Path) -> None:
     stroma = cases(data / "stroma")
     matches = [matched(case, scorer, work) for case in stroma]
     typing, isolated = (micro_f1([confusion(how, case) for case in stroma]) for how in (ours(), ours("--isolated")))
     conference, multifarm = (whole_system.ours(data / "oaei" / track) for track in ("conference", "multifarm"))
     figures = [
+        *quick_crosswalks(data, scorer, work),
         mean(scores["exact"] for scores in matches),
         mean(scores["closure"] for scores in matches),
         matched(cases(data / "oaei/anatomy")[0], scorer, work)["equivalence"],

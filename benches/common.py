@@ -32,6 +32,15 @@ def relata(*arguments: object) -> str:
     return subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True).stdout
 
 
+def fitted(what: str, options: argparse.Namespace) -> Path:
+    """The folder that `models/rebuild` fills with combiners. It runs only once."""
+    folder = Path(options.fits, what)
+    if not folder.exists():
+        steps = [PROJECT / "models/rebuild", what, options.data, options.wordnet, folder]
+        subprocess.run([str(step) for step in steps], check=True)
+    return folder
+
+
 def cases(track: Path) -> list[Path]:
     return sorted(reference.parent for reference in track.glob("*/reference.rdf"))
 

@@ -8,6 +8,7 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
+import crosswalks
 import relation_typing
 import speed
 import whole_system
@@ -15,7 +16,7 @@ from common import PROJECT, parser
 
 PAGE = PROJECT / "docs/results.md"
 TABLES: dict[str, Callable[[argparse.Namespace], None]] = {
-    table.__name__: table for module in (whole_system, relation_typing, speed) for table in module.TABLES
+    table.__name__: table for module in (crosswalks, whole_system, relation_typing, speed) for table in module.TABLES
 }
 
 
@@ -37,7 +38,7 @@ if __name__ == "__main__":
     arguments.add_argument("--logmap", type=Path, required=True, help="LogMap's jar, with its libraries beside it")
     arguments.add_argument("--wordnet", type=Path, default=Path("/usr/share/wordnet"))
     arguments.add_argument("--paper-model", type=Path, default=PROJECT / "target/paper-model", help="trained if absent")
-    arguments.add_argument("--ablations", type=Path, default=PROJECT / "target/ablations", help="fitted if absent")
+    arguments.add_argument("--fits", type=Path, default=PROJECT / "target/fits", help="combiners; fitted if absent")
     chosen = arguments.parse_intermixed_args()
     for table in chosen.tables or TABLES:
         rebuild(table, chosen)

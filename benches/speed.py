@@ -91,7 +91,7 @@ def unpacked(case: Path, work: Path) -> Path:
 def matching_speed(options: Namespace) -> None:
     def race(title: str, case: Path, repeats: int, *variants: str) -> None:
         def run(flags: str) -> Callable[[], Cost]:
-            return lambda: ours("match", *ontologies(case), "-o", options.work / "found.rdf", *flags.split())
+            return lambda: ours("match", *ontologies(case), "-o", options.work / "found.rdf", flags or "--homes=auto")
 
         theirs, *own = medians(
             [lambda: logmap(options.logmap, case, options.work)[1], *map(run, ("", *variants))], repeats
@@ -106,8 +106,8 @@ def matching_speed(options: Namespace) -> None:
             ]
             print_row(f"{title}, `{flags}`" if flags else title, cells)
 
-    print_header("`match`", ["seconds", "peak MB", "LogMap's seconds", "its MB", "relata is faster by"])
-    race("Anatomy", cases(options.data / "oaei/anatomy")[0], 3, "--relations equivalence")
+    print_header("`match --homes auto`", ["seconds", "peak MB", "LogMap's seconds", "its MB", "relata is faster by"])
+    race("Anatomy", cases(options.data / "oaei/anatomy")[0], 3, "--homes=new")
     conference = cases(options.data / "oaei/conference")
     for case in (conference[0], conference[len(conference) // 2], conference[-1]):
         race(f"Conference {case.name}", case, 3)

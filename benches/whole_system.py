@@ -1,15 +1,14 @@
 """The tables of `relata match`, beside LogMap."""
 
 import json
-import subprocess
 from argparse import Namespace
 from pathlib import Path
 from typing import Any
 
 from common import (
-    PROJECT,
     cases,
     figure,
+    fitted,
     logmap,
     ontologies,
     print_calibration,
@@ -78,7 +77,7 @@ def tuning_cases(options: Namespace) -> None:
 
 
 def candidate_recall(options: Namespace) -> None:
-    print_header("", ["reference pairs", "candidates", "recall", "after the screen", "recall"])
+    print_header("", ["reference pairs", "candidates", "recall", "after the pre-ranking", "recall"])
     for track, folder in {"": "stroma", **TRACKS}.items():
         rows = [line.split() for line in relata("model", "recall", options.data / folder).splitlines()[1:]]
         counts = {row[0][:2].upper(): [int(count) for count in row[1:]] for row in rows}
@@ -89,13 +88,11 @@ def candidate_recall(options: Namespace) -> None:
 
 
 def ablation(options: Namespace) -> None:
-    if not options.ablations.exists():
-        steps = [PROJECT / "models/rebuild", "ablations", options.data / "training", options.wordnet, options.ablations]
-        subprocess.run([str(step) for step in steps], check=True)
+    folder = fitted("ablations", options) / "ablations"
     english = [case for case in cases(options.data / "stroma") if case.name != "g1-web"]
     print_header("F1", ["G2-G7, exact", "G2-G7, closure", "Anatomy, `=`", "Conference, `=`"])
     without = {
-        f"without {file.stem.replace('-', ' ')}": [f"--combiner={file}"] for file in options.ablations.glob("*.json")
+        f"without {file.stem.replace('-', ' ')}": [f"--combiner={file}"] for file in folder.glob("*.json")
     }
     for title, flags in {"all evidence": [], **dict(sorted(without.items()))}.items():
         scores = [ours(case, *flags)[0] for case in english]

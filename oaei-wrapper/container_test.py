@@ -54,7 +54,7 @@ def parts_of(case: Path) -> dict[str, bytes]:
 def by_command_line(case: Path) -> bytes:
     mount = f"type=bind,source={case.resolve()},target=/case,readonly"
     files = ("/case/source.rdf", "/case/target.rdf")
-    return docker("run", "--rm", "--network=none", "--mount", mount, IMAGE, "match", "--quiet", *files)
+    return docker("run", "--rm", "--network=none", "--mount", mount, IMAGE, "match", "--quiet", "--homes=auto", *files)
 
 
 @contextmanager

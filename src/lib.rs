@@ -10,12 +10,12 @@
 //! let matcher = Matcher::new(&Model::load(DEFAULT_MODEL)?, &Engine::default())?;
 //! let alignment = matcher.align(&source, &target, &RelationKind::DEFAULT)?;
 //!
-//! let cell = alignment.correspondences().iter().find(|cell| cell.source.ends_with("#BassGuitars")).unwrap();
-//! assert!(cell.predicate.symbol() == "<" && cell.target.ends_with("#Guitar"));
+//! let cell = alignment.correspondences().iter().find(|cell| cell.source.ends_with("#Trumpets")).unwrap();
+//! assert!(cell.predicate.symbol() == "<" && cell.target.ends_with("#BrassInstrument"));
 //! # Ok::<(), relata::Error>(())
 //! ```
 //!
-//! The typer alone judges two names, and [`model::is_english`] tells which built-in model suits them:
+//! The relation classifier alone judges two names, and [`model::is_english`] tells which built-in model suits them:
 //!
 //! ```
 //! use relata::alignment::Relation;
@@ -28,13 +28,15 @@
 //! # Ok::<(), relata::Error>(())
 //! ```
 //!
-//! [`matching::Matcher::refine`] retypes given pairs, [`alignment`] reads and writes them, and [`synonyms`] searches one graph.
+//! [`matchers::Matchers`] chooses that model for each task, as the program does. [`matching::Matcher::score`] gives every
+//! candidate's probabilities, [`matching::Matcher::refine`] retypes given pairs, [`alignment`] reads and writes them, and [`synonyms`] searches one graph.
 
 pub mod alignment;
 mod error;
 pub mod evaluation;
 pub mod files;
 mod http;
+pub mod matchers;
 pub mod matching;
 pub mod model;
 pub mod oaei;

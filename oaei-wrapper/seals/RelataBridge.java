@@ -32,7 +32,8 @@ public class RelataBridge extends AbstractPlugin implements IOntologyMatchingToo
             binary.setExecutable(true);
             File result = temporary("result", scratch);
             List<String> command = new ArrayList<>(Arrays.asList(binary.getPath(), "match",
-                    copy(source, "source", scratch), copy(target, "target", scratch), "-o", result.getPath()));
+                    copy(source, "source", scratch), copy(target, "target", scratch), "-o", result.getPath(),
+                    "--homes", System.getenv().getOrDefault("RELATA_HOMES", "auto")));
             if (inputAlignment != null) {
                 command.addAll(Arrays.asList("--input-alignment", copy(inputAlignment, "input", scratch)));
             }

@@ -140,6 +140,11 @@ impl Alignment {
         Self { correspondences: self.stated().cloned().collect() }
     }
 
+    /// The same statements with the sides swapped.
+    pub(crate) fn mirrored(&self) -> Self {
+        self.correspondences.iter().cloned().map(Correspondence::mirrored).collect()
+    }
+
     /// The correspondences, in order.
     pub fn correspondences(&self) -> &[Correspondence] {
         &self.correspondences

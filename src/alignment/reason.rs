@@ -1,16 +1,21 @@
 //! Why a correspondence is stated.
 
 /// A kind of evidence.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::VariantArray, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::VariantArray, strum::IntoStaticStr)]
+#[strum(serialize_all = "kebab-case")]
 pub enum Ground {
     /// The words and spelling of the names.
     Names,
     /// The embeddings of the names.
-    Meaning,
+    Embeddings,
+    /// Definitions, scope notes and comments.
+    Definitions,
+    /// IRIs, notations, cross-references and stated matches.
+    Identifiers,
     /// WordNet's synonyms, hypernyms and wholes.
     Wordnet,
-    /// The cross-encoder's opinion.
-    Typer,
+    /// The relation classifier's opinion.
+    Classifier,
     /// The two hierarchies, and the domains and ranges of properties.
     Structure,
     /// The other pairs: rivals, anchors and the task's mix of relations.
@@ -28,9 +33,11 @@ impl Ground {
     pub fn description(self) -> &'static str {
         match self {
             Self::Names => "names",
-            Self::Meaning => "meaning",
+            Self::Embeddings => "embeddings",
+            Self::Definitions => "definitions",
+            Self::Identifiers => "identifiers",
             Self::Wordnet => "WordNet",
-            Self::Typer => "typer",
+            Self::Classifier => "relation classifier",
             Self::Structure => "structure",
             Self::OtherPairs => "other pairs",
             Self::Background => "background",

@@ -18,7 +18,7 @@ pub enum Relation {
 }
 
 impl Relation {
-    /// All six, in the order of the typer's outputs.
+    /// All six, in the order of the classifier's outputs.
     pub const ALL: [Self; 6] =
         [Self::Equal, Self::Narrower, Self::Broader, Self::PartOf, Self::HasPart, Self::Cohyponym];
 
@@ -51,16 +51,16 @@ impl fmt::Display for Relation {
     }
 }
 
-/// One of the typer's seven answers: a relation, or none.
+/// One of the classifier's seven answers: a relation, or none.
 pub type Label = Option<Relation>;
 
-/// The seven answers in the order of the typer's outputs.
+/// The seven answers in the order of the classifier's outputs.
 pub const LABELS: [Label; 7] = {
     let [a, b, c, d, e, f] = Relation::ALL;
     [Some(a), Some(b), Some(c), Some(d), Some(e), Some(f), None]
 };
 
-/// The label's position among the typer's outputs.
+/// The label's position among the classifier's outputs.
 pub(crate) fn label_index(label: Label) -> usize {
     label.map_or(Relation::ALL.len(), |relation| relation as usize)
 }

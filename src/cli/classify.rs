@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use relata::alignment::label_symbol;
-use relata::model::{Typer, is_english};
+use relata::model::{Model, Typer, is_english};
 use relata::ontology::normalize;
 
 use super::options::ModelOptions;
@@ -42,7 +42,7 @@ impl Classify {
         };
         let names: Vec<_> =
             pairs.iter().flatten().map(|(first, second)| (normalize(first), normalize(second))).collect();
-        let model = self.model.load_for(|| {
+        let model = Model::load_for(&self.model.model, || {
             is_english(names.iter().map(|pair| &*pair.0)) && is_english(names.iter().map(|pair| &*pair.1))
         })?;
         let mut answers = Typer::new(&model, &self.model.engine.start()?)?.classify(&names)?.into_iter();

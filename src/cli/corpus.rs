@@ -3,6 +3,7 @@ use std::path::PathBuf;
 use relata::alignment::{LABELS, label_symbol};
 use relata::training::corpus::{Preset, Recipe, Source};
 
+use super::choice::one_of;
 use super::output::print;
 use super::table::{row, table};
 
@@ -13,14 +14,14 @@ const RICH_PAIRS: usize = 100_000;
 #[command(after_help = "Example:\n  relata corpus wordnet=/usr/share/wordnet rdf=mine.owl paths:2=shop.txt -o corpus")]
 pub struct Corpus {
     /// Each as KIND=PATH, or KIND:WEIGHT=PATH to scale its share. The kinds: wordnet, rdf (also as dbpedia and
-    /// schemaorg), wikidata, paths, tiers, obo, open-food-facts. Add ,de=PATH for a translation of wordnet or paths
+    /// schemaorg), wikidata, paths, tiers, obo, open-food-facts, sssom. Add ,de=PATH for a translation of wordnet or paths
     #[arg(required = true, value_name = "SOURCE")]
     sources: Vec<Source>,
     /// The folder to write
     #[arg(short, long, value_name = "DIR")]
     output: PathBuf,
     /// Which kinds of pair to make
-    #[arg(long, value_enum, default_value_t)]
+    #[arg(long, value_parser = one_of::<Preset>(), default_value = "rich")]
     preset: Preset,
     /// The most training pairs to write [default: 100000, and all for the paper's preset]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]

@@ -2,7 +2,7 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use relata::alignment::Alignment;
-use relata::evaluation::{Case, Hierarchies, Measures, Score, Scores};
+use relata::evaluation::{Case, Crosswalk, Hierarchies, Measures, Score, Scores};
 use relata::ontology::Ontology;
 use relata::report::AlignmentPage;
 use serde_json::json;
@@ -88,12 +88,23 @@ impl Evaluate {
             AlignmentPage { names, ontologies, alignment: &system, decided: None, reference: Some(&reference) }
                 .to_html()
         })?;
-        Ok((json!(scores), scores_table(&scores)))
+        let (mut json, mut text) = (json!(scores), scores_table(&scores));
+        if let Some(crosswalk) = reference_path.parent().map(Crosswalk::in_folder).transpose()?.flatten() {
+            let judged = crosswalk.score(&system, &reference);
+            let lines = [("equivalence", judged.equivalence), ("typed", judged.typed)];
+            let lines = lines.into_iter().filter_map(|(title, score)| Some(score_row(title, score?)));
+            text += &format!(
+                "\nOf the cells that the crosswalk can judge:\n{}",
+                table(&Vec::from_iter([score_header()].into_iter().chain(lines)))
+            );
+            json["crosswalk"] = json!(judged);
+        }
+        Ok((json, text))
     }
 
     fn score_track(&self) -> anyhow::Result<(serde_json::Value, String)> {
         let cases = Case::all_in(&self.subject)?;
-        let matchers = self.matcher.load()?;
+        let matchers = self.matcher.load_for_benchmark()?;
         let (mut results, mut pooled) = (Vec::new(), Scores::default());
         for case in &cases {
             log::info!("matching {}", case.name());
@@ -127,18 +138,18 @@ fn cells(Measures { precision, recall, f1 }: Measures) -> [String; 3] {
     [precision, recall, f1].map(|measure| format!("{measure:.3}"))
 }
 
+fn score_header() -> Vec<String> {
+    row("", ["precision", "recall", "F1", "right", "found", "expected"])
+}
+
+fn score_row(title: &str, score: Score) -> Vec<String> {
+    let counts = [score.right, score.found, score.expected].map(|count| count.to_string());
+    row(title, cells(score.measures()).into_iter().chain(counts))
+}
+
 fn scores_table(scores: &Scores) -> String {
-    let line = |title: &str, score: Score| {
-        row(
-            title,
-            cells(score.measures())
-                .into_iter()
-                .chain([score.right, score.found, score.expected].map(|count| count.to_string())),
-        )
-    };
-    let mut rows =
-        vec![row("", ["precision", "recall", "F1", "right", "found", "expected"]), line("exact", scores.exact)];
-    rows.extend(scores.by_relation.iter().map(|(symbol, &score)| line(&format!("  {symbol}"), score)));
-    rows.extend(scores.closure.map(|score| line("closure", score)));
+    let mut rows = vec![score_header(), score_row("exact", scores.exact)];
+    rows.extend(scores.by_relation.iter().map(|(symbol, &score)| score_row(&format!("  {symbol}"), score)));
+    rows.extend(scores.closure.map(|score| score_row("closure", score)));
     table(&rows)
 }

@@ -1,5 +1,6 @@
 //! Flags and printing, a file for each command.
 
+mod choice;
 mod classify;
 mod completions;
 mod corpus;

@@ -1,19 +1,25 @@
 use std::path::PathBuf;
 
-use clap::ValueEnum;
 use relata::alignment::Ground;
 use relata::evaluation::Case;
 use relata::matching::Matcher;
 use relata::model::{self, BASE_MODEL, DEFAULT_MODEL, ENGLISH_MODEL, MULTILINGUAL_BASE, MULTILINGUAL_MODEL};
-use relata::training::fit_with_ablations;
+use relata::training::{Omission, fit_combiners};
 
 use super::options::{MatcherOptions, ModelOptions};
 use super::output::{Output, print};
 use super::table::{row, table};
 
 /// The kinds of evidence that the combiner weighs.
-const WEIGHED: [Ground; 6] =
-    [Ground::Names, Ground::Meaning, Ground::Wordnet, Ground::Typer, Ground::Structure, Ground::OtherPairs];
+const WEIGHED: [Ground; 7] = [
+    Ground::Names,
+    Ground::Embeddings,
+    Ground::Definitions,
+    Ground::Wordnet,
+    Ground::Classifier,
+    Ground::Structure,
+    Ground::OtherPairs,
+];
 
 /// Fetch, list and export models, and fit combiners
 #[derive(clap::Subcommand)]
@@ -37,12 +43,12 @@ pub enum Model {
     },
     /// Rebuild the extract of WordNet that is built into the program
     #[command(hide = true)]
-    ExtractWordnet { dictionary: PathBuf, output: PathBuf },
-    /// Fit the weights of the evidence for a typer, for use with --combiner
+    ExtractWordnet { dictionary: PathBuf, folder: PathBuf },
+    /// Fit the weights of the evidence for a model, for use with --combiner
     Fit {
         /// A track with complete references, such as `relata corpus --tasks` writes
         track: PathBuf,
-        /// Further tracks or cases, whose references may leave pairs out
+        /// Crosswalks: further tracks or cases, whose references may leave pairs out
         partial: Vec<PathBuf>,
         #[command(flatten)]
         output: Output,
@@ -51,11 +57,14 @@ pub enum Model {
         /// Also write to this folder, for each kind of evidence, a combiner that searches without it
         #[arg(long, value_name = "DIR")]
         ablations: Option<PathBuf>,
-        /// Seeds the alignments that are drawn from the references
+        /// Also write to this folder, for each family of crosswalks, a combiner that was fitted without it
+        #[arg(long, value_name = "DIR")]
+        folds: Option<PathBuf>,
+        /// Seeds the first weights and the order of the pairs
         #[arg(long, default_value_t = 1)]
         seed: u64,
     },
-    /// Count how many of each reference's pairs of classes the search holds, before and after the screen
+    /// Count how many of each reference's pairs of classes the search holds, before and after the pre-ranking
     Recall {
         /// A track, or one case
         track: PathBuf,
@@ -68,7 +77,7 @@ impl Model {
     pub fn run(self) -> anyhow::Result<()> {
         match self {
             Self::Fetch { model } => {
-                // Retrieval uses the base model whichever the typer is.
+                // The embedder has a built-in base whichever the classifier is.
                 for name in
                     [&model, BASE_MODEL].into_iter().chain((model == DEFAULT_MODEL).then_some(MULTILINGUAL_BASE))
                 {
@@ -77,22 +86,30 @@ impl Model {
                 log::info!("{model} is ready");
                 Ok(())
             }
-            Self::Fit { track, partial, output, model, ablations, seed } => {
+            Self::Fit { track, partial, output, model, ablations, folds, seed } => {
                 output.check([])?;
                 let partial: Vec<_> = partial.iter().map(|track| Case::all_in(track)).collect::<Result<_, _>>()?;
-                let matcher = Matcher::new(&model.load()?, &model.engine.start()?)?;
-                let grounds = if ablations.is_some() { &WEIGHED[..] } else { &[] };
-                ablations.iter().try_for_each(std::fs::create_dir_all)?;
-                let (combiner, ablated) =
-                    fit_with_ablations(matcher, &Case::all_in(&track)?, &partial.concat(), grounds, seed)?;
-                for (folder, (ground, combiner)) in ablations.iter().cycle().zip(ablated) {
-                    let name = ground.to_possible_value().unwrap_or_else(|| "".into());
-                    relata::files::write_atomically(
-                        &folder.join(format!("{}.json", name.get_name())),
-                        combiner.to_json()?.as_bytes(),
-                    )?;
+                let (complete, partial) = (Case::all_in(&track)?, partial.concat());
+                let mut omissions = vec![Omission::default()];
+                if folds.is_some() {
+                    omissions.extend(Omission::folds(complete.iter().chain(&partial))?);
                 }
-                output.write(&combiner.to_json()?)
+                let grounds = WEIGHED.into_iter().filter(|_| ablations.is_some());
+                omissions.extend(grounds.map(|ground| Omission { evidence: Some(ground), ..Omission::default() }));
+                ablations.iter().chain(&folds).try_for_each(std::fs::create_dir_all)?;
+                let matcher = Matcher::new(&model::Model::load(&model.model)?, &model.engine.start()?)?;
+                let combiners = fit_combiners(&matcher, [&complete, &partial], &omissions, seed)?;
+                for (omission, combiner) in omissions.iter().zip(&combiners).skip(1) {
+                    let ablated = ablations.iter().zip(omission.evidence.map(<&str>::from));
+                    let left_out = folds.iter().zip(omission.family.as_deref());
+                    for (folder, name) in ablated.chain(left_out) {
+                        relata::files::write_atomically(
+                            &folder.join(format!("{name}.json")),
+                            combiner.to_json()?.as_bytes(),
+                        )?;
+                    }
+                }
+                output.write(&combiners[0].to_json()?)
             }
             Self::Recall { track, matcher } => {
                 let (matchers, mut rows) =
@@ -108,8 +125,12 @@ impl Model {
                 }
                 print(&table(&rows))
             }
-            Self::ExtractWordnet { dictionary, output } => {
-                Ok(relata::files::write_atomically(&output, &relata::wordnet::extract(&dictionary)?)?)
+            Self::ExtractWordnet { dictionary, folder } => {
+                relata::files::write_atomically(&folder.join("nouns.txt.gz"), &relata::wordnet::extract(&dictionary)?)?;
+                Ok(relata::files::write_atomically(
+                    &folder.join("words.txt.gz"),
+                    &relata::wordnet::extract_words(&dictionary)?,
+                )?)
             }
             Self::List => {
                 let cached = model::cached_repositories()?.into_iter().map(|name| format!("{name}\tcached\n"));

@@ -1,24 +1,25 @@
 //! Flags that several commands share.
 
 use std::path::PathBuf;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use clap::Args;
 use relata::Result;
-use relata::alignment::Alignment;
-use relata::matching::{Combiner, Homes, Matcher, RelationKind};
-use relata::model::{DEFAULT_MODEL, Device, Engine, MULTILINGUAL_MODEL, Model, Precision, is_english};
-use relata::oaei::Inputs;
-use relata::ontology::{Class, Ontology};
+use relata::matchers::{Matchers, Settings};
+use relata::matching::{Combiner, Homes, RelationKind};
+use relata::model::{DEFAULT_MODEL, Device, Engine, Precision};
+use relata::ontology::Ontology;
 use relata::training::FineTuning;
+
+use super::choice::one_of;
 
 #[derive(Args)]
 pub struct EngineOptions {
     /// Which processor to use
-    #[arg(long, env = "RELATA_DEVICE", value_enum, default_value_t)]
+    #[arg(long, env = "RELATA_DEVICE", value_parser = one_of::<Device>(), default_value = "auto")]
     device: Device,
     /// The number type of the large matrix products; on a GPU, int8 means half precision
-    #[arg(long, env = "RELATA_PRECISION", value_enum, default_value_t)]
+    #[arg(long, env = "RELATA_PRECISION", value_parser = one_of::<Precision>(), default_value = "int8")]
     precision: Precision,
 }
 
@@ -30,33 +31,17 @@ impl EngineOptions {
 
 #[derive(Args)]
 pub struct ModelOptions {
-    /// The typer: `english`, `multilingual`, `default` for the one that suits the names, a model folder, or a sequence classifier on the Hugging Face hub
+    /// The model: `english`, `multilingual`, `default` for the one that suits the names, a model folder, or a sequence classifier on the Hugging Face hub
     #[arg(long, env = "RELATA_MODEL", value_name = "NAME|DIR", default_value = DEFAULT_MODEL)]
-    model: String,
+    pub model: String,
     #[command(flatten)]
     pub engine: EngineOptions,
-}
-
-impl ModelOptions {
-    pub fn load(&self) -> Result<Model> {
-        Model::load(&self.model)
-    }
-
-    /// The model for names that are, or are not, all English.
-    pub fn load_for(&self, is_english: impl FnOnce() -> bool) -> Result<Model> {
-        if self.model == DEFAULT_MODEL && !is_english() { multilingual() } else { self.load() }
-    }
-}
-
-fn multilingual() -> Result<Model> {
-    log::info!("the names are not all English, so the multilingual model is used; `--model english` would not use it");
-    Model::load(MULTILINGUAL_MODEL)
 }
 
 #[derive(Args)]
 pub struct Relations {
     /// Which relations to look for
-    #[arg(long = "relations", env = "RELATA_RELATIONS", value_name = "LIST", value_enum, value_delimiter = ',', default_values_t = RelationKind::DEFAULT)]
+    #[arg(long = "relations", env = "RELATA_RELATIONS", value_name = "LIST", value_parser = one_of::<RelationKind>(), value_delimiter = ',', default_value = "equivalence,subsumption,part-of")]
     pub kinds: Vec<RelationKind>,
 }
 
@@ -64,8 +49,8 @@ pub struct Relations {
 pub struct MatcherOptions {
     #[command(flatten)]
     model: ModelOptions,
-    /// First train a copy of the typer on the two ontologies' own statements
-    #[arg(long, env = "RELATA_FINE_TUNE", value_enum, value_name = "MODE")]
+    /// First train a copy of the relation classifier on the two ontologies' own statements
+    #[arg(long, env = "RELATA_FINE_TUNE", value_parser = one_of::<FineTuning>(), value_name = "MODE")]
     fine_tune: Option<FineTuning>,
     /// Weigh the evidence as in this file from `relata model fit`
     #[arg(long, env = "RELATA_COMBINER", value_name = "FILE")]
@@ -73,31 +58,19 @@ pub struct MatcherOptions {
     /// A mediating ontology, whose synonyms and hierarchy link the two
     #[arg(long, env = "RELATA_BACKGROUND", value_name = "FILE")]
     background: Option<PathBuf>,
-    /// Which classes get a broader class on the other side
-    #[arg(long, env = "RELATA_HOMES", value_enum, default_value_t)]
-    homes: Homes,
+    /// Which classes get their most specific broader class on the other side [default: new; auto for serve, melt and evaluate]
+    #[arg(long, env = "RELATA_HOMES", value_parser = one_of::<Homes>())]
+    homes: Option<Homes>,
+    /// Leave out the correspondences with a lower confidence
+    #[arg(long, env = "RELATA_MIN_CONFIDENCE", value_name = "P", value_parser = probability)]
+    min_confidence: Option<f32>,
 }
 
-/// All that makes a matcher of a model.
-struct Settings {
-    engine: Engine,
-    fine_tune: Option<FineTuning>,
-    combiner: Option<Combiner>,
-    background: Option<Arc<Ontology>>,
-    homes: Homes,
-}
-
-enum Loaded {
-    Shared(Box<Matcher>),
-    ToFineTune(FineTuning, Box<Model>),
-}
-
-/// Gives each task its matcher.
-pub struct Matchers {
-    settings: Settings,
-    first: Loaded,
-    /// Unless the user chose a model or a combiner; loaded by the first task that needs it.
-    multilingual: Option<OnceLock<Loaded>>,
+fn probability(text: &str) -> Result<f32, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|number| (0.0..=1.0).contains(number))
+        .ok_or("it must be a number from 0 to 1, such as 0.8")
 }
 
 impl MatcherOptions {
@@ -107,53 +80,23 @@ impl MatcherOptions {
     }
 
     pub fn load(&self) -> Result<Matchers> {
-        let settings = Settings {
+        self.load_with(Homes::default())
+    }
+
+    /// The same for the commands whose results are scored against a benchmark's reference.
+    pub fn load_for_benchmark(&self) -> Result<Matchers> {
+        self.load_with(Homes::Auto)
+    }
+
+    fn load_with(&self, usual_homes: Homes) -> Result<Matchers> {
+        Matchers::new(Settings {
             combiner: self.combiner.as_deref().map(Combiner::from_path).transpose()?,
             background: self.background.as_ref().map(Ontology::from_path).transpose()?.map(Arc::new),
             engine: self.model.engine.start()?,
-            fine_tune: self.fine_tune,
-            homes: self.homes,
-        };
-        let is_open = self.model.model == DEFAULT_MODEL && self.combiner.is_none();
-        Ok(Matchers { first: settings.load(self.model.load()?)?, settings, multilingual: is_open.then(OnceLock::new) })
-    }
-}
-
-impl Settings {
-    fn load(&self, model: Model) -> Result<Loaded> {
-        Ok(match self.fine_tune {
-            None => Loaded::Shared(self.matcher(&model)?.into()),
-            Some(mode) => Loaded::ToFineTune(mode, model.into()),
+            model: self.model.model.clone(),
+            fine_tuning: self.fine_tune,
+            homes: self.homes.unwrap_or(usual_homes),
+            min_confidence: self.min_confidence.unwrap_or_default(),
         })
-    }
-
-    fn matcher(&self, model: &Model) -> Result<Matcher> {
-        let matcher = Matcher::new(model, &self.engine)?.with_homes(self.homes);
-        let matcher = self.combiner.iter().cloned().fold(matcher, Matcher::with_combiner);
-        Ok(self.background.iter().cloned().fold(matcher, Matcher::with_background))
-    }
-}
-
-impl Matchers {
-    pub fn align(&self, inputs: &Inputs) -> Result<Alignment> {
-        self.with(inputs.ontologies.each_ref(), |matcher| inputs.align(matcher))
-    }
-
-    pub fn with<T>(&self, ontologies: [&Ontology; 2], work: impl FnOnce(&Matcher) -> Result<T>) -> Result<T> {
-        let are_english = || ontologies.iter().all(|ontology| is_english(ontology.classes().iter().map(Class::name)));
-        let loaded = match self.multilingual.as_ref().filter(|_| !are_english()).map(|cell| (cell, cell.get())) {
-            None => &self.first,
-            Some((_, Some(loaded))) => loaded,
-            Some((cell, None)) => {
-                let loaded = self.settings.load(multilingual()?)?;
-                cell.get_or_init(|| loaded)
-            }
-        };
-        match loaded {
-            Loaded::Shared(matcher) => work(matcher),
-            Loaded::ToFineTune(mode, model) => {
-                work(&self.settings.matcher(&mode.apply(model, ontologies, &self.settings.engine)?)?)
-            }
-        }
     }
 }

@@ -47,21 +47,12 @@ impl Refine {
         let reference = self.review.prepare(&self.output, read.chain([&self.alignment]))?;
         let given = Alignment::from_path(&self.alignment)?;
         self.output.check_replacing(&self.alignment, &given)?;
-        let (kept, open): (Vec<_>, Vec<_>) =
-            given.stated().cloned().partition(|cell| cell.predicate.is_foreign() && !self.keep_all);
-        let open = Alignment::from_iter(open);
         let (ontologies, matchers) =
             rayon::join(|| Ontology::from_paths(&self.source, &self.target), || self.matcher.load());
         let [source, target] = &ontologies?;
-        log::info!("{} correspondences to refine", open.correspondences().len());
-        if let Some(example) = kept.first() {
-            let symbol = example.predicate.symbol();
-            log::info!("{} with other relations, such as `{symbol}`, stay as they are", kept.len());
-        }
         let how = Refinement { keep_all: self.keep_all, isolated: self.isolated };
-        let refined = matchers?.with([source, target], |matcher| matcher.refine(source, target, &open, how))?;
-        let refined: Alignment = refined.correspondences().iter().cloned().chain(kept).collect();
-        if refined.correspondences().is_empty() && !open.correspondences().is_empty() {
+        let refined = matchers?.with([source, target], |matcher| matcher.refine(source, target, &given, how))?;
+        if refined.correspondences().is_empty() && given.stated().next().is_some() {
             log::warn!("the alignment is empty: every pair was judged unrelated; --keep-all keeps them");
         }
         let page = AlignmentPage {

@@ -1,8 +1,9 @@
 use std::process::Command;
 
+use relata::matchers::Matchers;
 use relata::server::{self, Settings};
 
-use super::options::{MatcherOptions, Matchers, Relations};
+use super::options::{MatcherOptions, Relations};
 
 /// Serve the OAEI web interface, POST /match
 #[derive(clap::Args)]
@@ -34,7 +35,7 @@ pub struct Serve {
 impl Serve {
     pub fn run(self) -> anyhow::Result<()> {
         if self.worker {
-            return Ok(server::work(&self.relations.kinds, || self.matcher.load(), Matchers::align)?);
+            return Ok(server::work(&self.relations.kinds, || self.matcher.load_for_benchmark(), Matchers::align)?);
         }
         let program = std::env::current_exe()?;
         let worker = Box::new(move || {

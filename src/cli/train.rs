@@ -2,13 +2,14 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use relata::model::{BASE_MODEL, Loss, Model};
+use relata::model::{BASE_MODEL, DEFAULT_MODEL, Loss, Model};
 use relata::training::corpus::Corpus;
-use relata::training::{Hyperparameters, Job, Method, Plan, Setup};
+use relata::training::{Hyperparameters, Job, Method, Part, Plan, Setup};
 
+use super::choice::one_of;
 use super::options::EngineOptions;
 
-/// Train a typer, for use with --model
+/// Train a relation classifier or an embedder, for use with --model
 ///
 /// If it is stopped, the same command carries on from the last checkpoint.
 #[derive(clap::Args)]
@@ -22,8 +23,12 @@ pub struct Train {
     #[arg(short, long, value_name = "DIR")]
     output: PathBuf,
     /// The model to start from: BERT, DistilBERT, RoBERTa or ALBERT, or anything that --model takes
-    #[arg(long, value_name = "NAME|DIR", default_value = BASE_MODEL)]
-    base: String,
+    /// [default: the English model's base; with --embedder, the English model]
+    #[arg(long, value_name = "NAME|DIR")]
+    base: Option<String>,
+    /// Tune the embedder on synonyms, definitions and parents, and keep the base's relation classifier
+    #[arg(long, conflicts_with_all = ["exits", "loss", "tune"])]
+    embedder: bool,
     /// Train every weight but the word embeddings, not an adapter
     #[arg(long, conflicts_with = "rank")]
     full: bool,
@@ -34,15 +39,15 @@ pub struct Train {
     #[arg(long)]
     exits: bool,
     /// What to minimise [default: that of the corpus's preset]
-    #[arg(long, value_enum)]
+    #[arg(long, value_parser = one_of::<Loss>())]
     loss: Option<Loss>,
     /// Passes over the corpus
     #[arg(long, default_value_t = 1.0, value_parser = positive)]
     epochs: f32,
-    /// The peak learning rate [default: 0.0015, and 0.0001 with --full]
+    /// The peak learning rate [default: 0.0015; 0.0001 with --full; 0.0005 with --embedder]
     #[arg(long, value_name = "RATE", value_parser = positive)]
     learning_rate: Option<f32>,
-    /// Pairs in each step [default: 8 to 64, or to 1024 on a GPU, by the size of the corpus]
+    /// Pairs in each step [default: 8 to 64, or to 1024 on a GPU, by the size of the corpus; 128 with --embedder]
     #[arg(long, value_name = "N")]
     batch_size: Option<NonZeroUsize>,
     /// Search the hyperparameters by population-based training, with this many members (the paper has 10)
@@ -69,6 +74,10 @@ impl Train {
         let suggested = Hyperparameters::suggested(method, corpus.training.len(), self.seed);
         let engine = self.engine.start()?;
         let suggested = if engine.is_gpu() { suggested.for_gpu(corpus.training.len()) } else { suggested };
+        let (part, base, suggested) = match self.embedder {
+            true => (Part::Embedder, DEFAULT_MODEL, Hyperparameters::for_embedder(self.seed)),
+            false => (Part::Classifier, BASE_MODEL, suggested),
+        };
         let fixed = Hyperparameters {
             learning_rate: self.learning_rate.unwrap_or(suggested.learning_rate),
             batch_size: self.batch_size.map_or(suggested.batch_size, NonZeroUsize::get),
@@ -76,9 +85,10 @@ impl Train {
             ..suggested
         };
         let job = Job {
-            base: &Model::load(&self.base)?,
+            base: &Model::load(self.base.as_deref().unwrap_or(base))?,
             corpus: &corpus,
             setup: Setup {
+                part,
                 method,
                 loss: self.loss.unwrap_or(corpus.preset.loss()),
                 exits: self.exits,

@@ -128,13 +128,4 @@ impl Hierarchies {
         let (system, reference) = (self.close(system)?, self.close(reference)?);
         Ok(Scores::of_cells(&system, &reference).exact)
     }
-
-    /// A test for whether an alignment states or implies any relation between two IRIs.
-    pub(crate) fn implied_by(mut self, alignment: &Alignment) -> Result<impl Fn(&str, &str) -> bool + use<>> {
-        let pairs: FxHashSet<_> =
-            self.close(alignment)?.into_iter().map(|(source, target, _)| (source, target)).collect();
-        Ok(move |source: &str, target: &str| {
-            self.nodes.get(source).zip(self.nodes.get(target)).is_some_and(|(&a, &b)| pairs.contains(&(a, b)))
-        })
-    }
 }

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Hierarchies, Scores};
+use super::{Crosswalk, Hierarchies, Scores};
 use crate::alignment::Alignment;
 use crate::matching::RelationKind;
 use crate::oaei::{Input, Inputs, Request};
@@ -13,16 +13,24 @@ const SOURCE: &str = "source.rdf";
 const TARGET: &str = "target.rdf";
 const REFERENCE: &str = "reference.rdf";
 
-/// A folder with `source.rdf`, `target.rdf` and `reference.rdf`.
+/// A folder with `source.rdf`, `target.rdf` and `reference.rdf`. Each may have another ending, such as `.ttl.gz`.
 #[derive(Clone, Debug)]
 pub struct Case {
     folder: PathBuf,
 }
 
+/// The file of this name in a folder, or else the first with its stem and another ending.
+fn file(folder: &Path, name: &str) -> PathBuf {
+    let (usual, stem) = (folder.join(name), Path::new(name).file_prefix());
+    let other =
+        || files::list_folder(folder).ok()?.into_iter().find(|path| path.file_prefix() == stem && path.is_file());
+    if usual.exists() { usual } else { other().unwrap_or(usual) }
+}
+
 impl Case {
     /// The cases in a track's folder, by name; or the one case that the folder itself is.
     pub fn all_in(track: &Path) -> Result<Vec<Self>> {
-        let is_case = |folder: &Path| [SOURCE, TARGET, REFERENCE].iter().any(|file| folder.join(file).exists());
+        let is_case = |folder: &Path| [SOURCE, TARGET, REFERENCE].iter().any(|name| file(folder, name).exists());
         let folders = if is_case(track) { vec![track.into()] } else { files::list_folder(track)? };
         let cases: Vec<_> =
             folders.into_iter().filter(|folder| is_case(folder)).map(|folder| Self { folder }).collect();
@@ -49,12 +57,12 @@ impl Case {
 
     /// The source and the target.
     pub fn ontologies(&self) -> Result<[Ontology; 2]> {
-        Ontology::from_paths(&self.folder.join(SOURCE), &self.folder.join(TARGET))
+        Ontology::from_paths(&file(&self.folder, SOURCE), &file(&self.folder, TARGET))
     }
 
     /// The ontologies, with the case's `input.rdf` and `parameters.rdf` if it has them.
     pub fn inputs(&self, kinds: &[RelationKind]) -> Result<Inputs> {
-        let file = |name| Input::File(self.folder.join(name));
+        let file = |name| Input::File(file(&self.folder, name));
         let optional = |name| self.folder.join(name).exists().then(|| file(name));
         let request = Request {
             source: file(SOURCE),
@@ -67,16 +75,18 @@ impl Case {
 
     /// The right answer.
     pub fn reference(&self) -> Result<Alignment> {
-        Alignment::from_path(self.folder.join(REFERENCE))
+        Alignment::from_path(file(&self.folder, REFERENCE))
     }
 
-    pub(crate) fn hierarchies(&self) -> Result<Hierarchies> {
-        Hierarchies::from_paths(&self.folder.join(SOURCE), &self.folder.join(TARGET))
+    /// What its `case.json` says, if it is a crosswalk.
+    pub fn crosswalk(&self) -> Result<Option<Crosswalk>> {
+        Crosswalk::in_folder(&self.folder)
     }
 
     /// Scores an alignment of this case by every measure.
     pub fn score(&self, system: &Alignment) -> Result<Scores> {
         let reference = self.reference()?;
-        Ok(Scores { closure: Some(self.hierarchies()?.score(system, &reference)?), ..Scores::new(system, &reference) })
+        let hierarchies = Hierarchies::from_paths(&file(&self.folder, SOURCE), &file(&self.folder, TARGET))?;
+        Ok(Scores { closure: Some(hierarchies.score(system, &reference)?), ..Scores::new(system, &reference) })
     }
 }

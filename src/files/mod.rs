@@ -44,7 +44,7 @@ pub(crate) fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T> {
     parse_json(&read_text(path)?, path)
 }
 
-fn parse_json<T: DeserializeOwned>(text: &str, path: &Path) -> Result<T> {
+pub(crate) fn parse_json<T: DeserializeOwned>(text: &str, path: &Path) -> Result<T> {
     serde_json::from_str(text).map_err(|error| Error::content(path, Some(error.line()), error))
 }
 
@@ -105,20 +105,25 @@ pub(crate) fn create_folder(path: &Path) -> Result<()> {
     fs::create_dir_all(path).map_err(Error::writing(path))
 }
 
-/// Reads JSON whose `format` field gives the version of a stored format.
-pub(crate) fn read_versioned<T: DeserializeOwned>(path: &Path, newest: u32) -> Result<T> {
+/// The version of a stored format, which JSON gives in its `format` field.
+pub(crate) fn format_of(text: &str, path: &Path, newest: u32) -> Result<u32> {
     #[derive(serde::Deserialize)]
     struct Versioned {
         format: u32,
     }
 
-    let text = read_text(path)?;
-    match parse_json::<Versioned>(&text, path)?.format {
-        format if format <= newest => parse_json(&text, path),
+    match parse_json::<Versioned>(text, path)?.format {
+        format if format <= newest => Ok(format),
         format => {
             Err(Error::content(path, None, format!("format {format} is from a newer relata; upgrade to open it")))
         }
     }
+}
+
+/// Reads JSON in any version of a stored format up to `newest`.
+pub(crate) fn read_versioned<T: DeserializeOwned>(path: &Path, newest: u32) -> Result<T> {
+    let text = read_text(path)?;
+    format_of(&text, path, newest).and_then(|_| parse_json(&text, path))
 }
 
 /// Reads lines of exactly `N` tab-separated fields. A blank line gives `None`, unless it ends the file.

@@ -1,34 +1,43 @@
-//! The stages, in their order.
+//! The matcher, which takes two ontologies through the stages.
 
 use std::sync::Arc;
 
-use super::background::Background;
-use super::candidates::Candidates;
-use super::combiner::Combiner;
-use super::decision::{Decided, LIKELY, RelationKind, decide, equals_above};
-use super::evidence::neighbourhood::Neighbourhoods;
-use super::evidence::typing::Readings;
-use super::evidence::{Evidence, pair, search, shape, typing};
-use super::grain::{Detail, Homes};
-use super::lexical::Lexical;
-use super::properties;
+use super::features::Evidence;
+use super::features::properties::Signatures;
+use super::index::{Background, Index, properties};
+use super::pairs::{Pair, Selected, Side};
+use super::pipeline::{self, Search};
 use super::repair::repair;
-use super::screening::screen;
+use super::score::{Combiner, Network, Question};
+use super::select::{Details, Homes, RelationKind, select};
 use super::statement::stated;
-use super::task::{Pair, Task, locate};
+use super::task::{Task, locate};
 use crate::Result;
 use crate::alignment::{Alignment, Correspondence, Ground, Reason};
 use crate::model::{Embedder, Engine, Model, Probabilities, Typer};
-use crate::ontology::Ontology;
-use crate::wordnet::WordNet;
+use crate::ontology::{Class, Ontology};
+use crate::sets::as_set;
+use crate::wordnet::{Lexicon, WordNet};
 
 /// Finds and types correspondences. One matcher serves any number of tasks.
 pub struct Matcher {
-    typer: Typer,
+    pub(crate) typer: Typer,
     embedder: Embedder,
-    pub(crate) combiner: Combiner,
+    pub(super) combiner: Combiner,
     background: Option<Background>,
     homes: Homes,
+    pub(super) min_confidence: f32,
+}
+
+/// A candidate pair of classes, and how likely each relation is.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct ScoredPair<'a> {
+    /// The class of the source.
+    pub source: &'a Class,
+    /// The class of the target.
+    pub target: &'a Class,
+    /// Those of `<` and `>` are that the broader class is the most specific one, and the narrower has no equivalent.
+    pub probabilities: Probabilities,
 }
 
 /// How much of a reference a search holds on its way. What it loses, nothing later recovers.
@@ -38,23 +47,40 @@ pub struct Recall {
     pub expected: usize,
     /// The number of candidates, and of expected pairs among them.
     pub candidates: [usize; 2],
-    /// The same for those that pass the screen.
+    /// The same for those that the pre-ranking keeps.
     pub screened: [usize; 2],
 }
 
+/// Whether two ontologies are to be worked on with their sides swapped. Ties and rounding depend on the order of the
+/// sides, so one order serves for both, and swapping them gives exactly the mirrored answer.
+pub(super) fn is_swapped([source, target]: [&Ontology; 2]) -> bool {
+    fn keys(ontology: &Ontology) -> impl Iterator<Item = (&str, &str, &[usize])> {
+        let properties =
+            ontology.properties().iter().map(|property| (&*property.iri, property.name(), &*property.parents));
+        ontology.classes().iter().map(|class| (&*class.iri, class.name(), &*class.parents)).chain(properties)
+    }
+    keys(source).gt(keys(target))
+}
+
 impl Matcher {
-    /// A matcher with this typer and the built-in combiner for it.
+    /// A matcher with this model and the built-in combiner for it.
     pub fn new(model: &Model, engine: &Engine) -> Result<Self> {
-        let (typer, embedder) = rayon::join(
-            || Typer::new(model, engine),
+        let ((typer, combiner), embedder) = rayon::join(
+            || (Typer::new(model, engine), Combiner::for_model(model)),
             || {
-                // Unpacked now, while the other core lays the typer out.
-                WordNet::built_in();
+                // Unpacked now, while the other core lays the classifier out.
+                (WordNet::built_in(), Lexicon::built_in());
                 Embedder::new(model, engine)
             },
         );
-        let combiner = Combiner::for_model(model)?;
-        Ok(Self { typer: typer?, embedder: embedder?, combiner, background: None, homes: Homes::Auto })
+        Ok(Self {
+            typer: typer?,
+            embedder: embedder?,
+            combiner: combiner?,
+            background: None,
+            homes: Homes::default(),
+            min_confidence: 0.0,
+        })
     }
 
     /// Weighs the evidence with another combiner.
@@ -75,6 +101,12 @@ impl Matcher {
         Self { homes, ..self }
     }
 
+    /// Leaves out the correspondences with a lower confidence. Trusted ones stay.
+    #[must_use]
+    pub fn with_min_confidence(self, min_confidence: f32) -> Self {
+        Self { min_confidence, ..self }
+    }
+
     /// Finds the related classes and properties of two ontologies.
     pub fn align(&self, source: &Ontology, target: &Ontology, kinds: &[RelationKind]) -> Result<Alignment> {
         self.extend(source, target, &Alignment::default(), kinds)
@@ -89,127 +121,107 @@ impl Matcher {
         trusted: &Alignment,
         kinds: &[RelationKind],
     ) -> Result<Alignment> {
+        let mut cells = match kinds {
+            [] => Vec::new(),
+            _ if is_swapped([source, target]) => self
+                .find([target, source], &trusted.mirrored(), kinds)?
+                .into_iter()
+                .map(Correspondence::mirrored)
+                .collect(),
+            _ => self.find([source, target], trusted, kinds)?,
+        };
+        cells.retain(|cell| {
+            cell.confidence >= self.min_confidence
+                && cell.predicate.known().is_some_and(|relation| kinds.contains(&RelationKind::of(relation)))
+        });
         let reasons = || vec![Reason { ground: Ground::Trusted, weight: 0.0 }];
         let given = trusted.correspondences().iter().map(|cell| Correspondence { reasons: reasons(), ..cell.clone() });
-        if kinds.is_empty() {
-            return Ok(given.collect());
-        }
-        let ontologies = [source, target];
-        let mut task = self.task(ontologies, None)?;
-        task.trusted = trusted
-            .correspondences()
-            .iter()
-            .filter_map(|cell| Some((locate(cell, ontologies)?, cell.predicate.known())))
-            .collect();
-        let (mut cells, mut decided, details) = self.match_classes(&task, kinds)?;
-        if details == [Detail::None; 2]
-            && kinds.contains(&RelationKind::Subsumption)
-            && kinds.contains(&RelationKind::Equivalence)
-        {
-            log::info!("the ontologies are alike in grain, so no subsumptions are sought; `--homes new` finds them");
-        }
-        decided.extend(task.trusted_relations().map(|(pair, relation)| (pair, relation, 1.0)));
-        let with_homes = details.map(|detail| RelationKind::Subsumption.detail(kinds, detail) != Detail::None);
-        cells.extend(properties::correspondences(ontologies, &decided, trusted, with_homes, &self.embedder)?);
-        cells.retain(|cell| cell.predicate.known().is_some_and(|relation| kinds.contains(&RelationKind::of(relation))));
         Ok(cells.into_iter().chain(given).collect())
     }
 
-    fn match_classes(
-        &self,
-        task: &Task,
-        kinds: &[RelationKind],
-    ) -> Result<(Vec<Correspondence>, Vec<Decided>, [Detail; 2])> {
-        let (neighbourhoods, candidates) = Self::candidates(task, kinds)?;
-        let found = candidates.len();
-        let (mut evidence, details) = screen(task, &self.combiner.screen, kinds, self.homes, candidates);
-        log::info!("{found} candidate pairs, {} of them typed", evidence.len());
-        self.add_typing(task, &mut evidence)?;
-        self.add_rivals(task, &neighbourhoods, &mut evidence);
-        let judged = self.combiner.search.judge_pairs(&evidence);
-        let decided = decide(task, &judged, kinds, details);
-        let ontologies = task.sides.each_ref().map(|side| side.ontology);
-        let repaired = repair(ontologies, task.trusted_relations(), &decided);
-        Ok((stated(ontologies, &decided, repaired, &self.combiner.search, &evidence), decided, details))
-    }
-
-    /// Counts the reference's pairs among the candidates, before and after the screen.
-    pub fn recall(&self, source: &Ontology, target: &Ontology, reference: &Alignment) -> Result<Recall> {
-        let expected = crate::sets::as_set(
-            reference.correspondences().iter().filter_map(|cell| locate(cell, [source, target])).collect(),
-        );
-        let count = |evidence: &[Evidence]| {
-            [evidence.len(), evidence.iter().filter(|evidence| expected.binary_search(&evidence.pair).is_ok()).count()]
-        };
-        let task = self.task([source, target], None)?;
-        let (_, found) = Self::candidates(&task, &RelationKind::DEFAULT)?;
-        let candidates = count(&found);
-        let (screened, _) = screen(&task, &self.combiner.screen, &RelationKind::DEFAULT, self.homes, found);
-        Ok(Recall { expected: expected.len(), candidates, screened: count(&screened) })
-    }
-
-    pub(crate) fn task<'a>(&self, ontologies: [&'a Ontology; 2], only: Option<&[Pair]>) -> Result<Task<'a>> {
-        Task::new(ontologies, self.background.as_ref(), &self.embedder, only)
-    }
-
-    /// The candidates, with all the evidence that needs no typer.
-    pub(crate) fn candidates<'a>(
-        task: &'a Task,
-        kinds: &[RelationKind],
-    ) -> Result<(Neighbourhoods<'a>, Vec<Evidence>)> {
-        let (lexical, neighbourhoods) = rayon::join(|| Lexical::new(task), || Neighbourhoods::new(task));
-        let Candidates { pairs, guides } = Candidates::new(task, &lexical, kinds != [RelationKind::Equivalence])?;
-        let mut evidence = pair::gather(task, &pairs);
-        search::add(task, &lexical, &mut evidence);
-        neighbourhoods.add(&guides, &mut evidence);
-        shape::add_generality(task, &mut evidence);
-        Ok((neighbourhoods, evidence))
-    }
-
-    pub(crate) fn add_typing(&self, task: &Task, evidence: &mut [Evidence]) -> Result<()> {
-        typing::add(task, &self.typer, Readings::One, evidence).map(drop)
-    }
-
-    /// Adds what the typed candidates say of one another. The sure equivalences among them now anchor the rest.
-    pub(crate) fn add_rivals(&self, task: &Task, neighbourhoods: &Neighbourhoods, evidence: &mut [Evidence]) {
-        let judged = self.combiner.typed.judge_pairs(evidence);
-        neighbourhoods.add(&equals_above(task, &judged, LIKELY), evidence);
-        shape::add(task, &judged.iter().map(|judged| judged.1).collect::<Vec<_>>(), evidence);
-    }
-
-    /// The evidence of each given pair on its own, and the typer's opinion.
-    pub(crate) fn isolated_evidence(&self, task: &Task, pairs: &[Pair]) -> Result<(Vec<Evidence>, Vec<Probabilities>)> {
-        let mut evidence = pair::gather(task, pairs);
-        let opinions = typing::add(task, &self.typer, Readings::Both, &mut evidence)?;
-        Ok((evidence, opinions))
-    }
-
-    /// Adds what the given pairs say of one another.
-    pub(crate) fn add_joint_evidence(&self, task: &Task, evidence: &mut [Evidence]) {
-        let isolated = self.combiner.isolated.judge_all(evidence);
-        let judgements = shape::add_prior(&isolated, Probabilities(self.combiner.usual_mix), evidence);
-        shape::add(task, &judgements, evidence);
-        shape::add_generality(task, evidence);
-    }
-
-    /// Judges given pairs, and keeps the evidence.
-    pub(super) fn judge(
+    /// Matches the classes, and then the properties under the repaired alignment of the classes.
+    fn find(
         &self,
         ontologies: [&Ontology; 2],
-        pairs: &[Pair],
-        isolated: bool,
-    ) -> Result<(Vec<Evidence>, Vec<Probabilities>)> {
-        let task = self.task(ontologies, Some(pairs))?;
-        let (mut evidence, opinions) = self.isolated_evidence(&task, pairs)?;
-        let judgements = if !isolated {
-            self.add_joint_evidence(&task, &mut evidence);
-            self.combiner.refine.judge_all(&evidence)
-        } else if self.typer.reads_context() {
-            self.combiner.isolated.judge_all(&evidence)
-        } else {
-            // A typer of labels alone, like the paper's, answers alone, so that its figures compare.
-            opinions
+        trusted: &Alignment,
+        kinds: &[RelationKind],
+    ) -> Result<Vec<Correspondence>> {
+        let task = self.task(ontologies, trusted, None)?;
+        let evidence = self.search(&Search::new(&task)?)?;
+        let details = Details::new(&task, &Vec::from_iter(evidence.iter().map(Evidence::scored)), self.homes, kinds);
+        let conclude = |task: &Task, network: &Network, evidence: &[Evidence]| {
+            let selected = select(task, &Vec::from_iter(evidence.iter().map(Evidence::scored)), kinds, details);
+            let repaired = repair(task.ontologies(), task.given_relations(), &selected);
+            stated(task.ontologies(), &repaired, &selected, network, evidence).map(|cells| (cells, repaired))
         };
-        Ok((evidence, judgements))
+        let (mut cells, mut classes) = conclude(&task, self.combiner.network(Question::Search), &evidence)?;
+        if ontologies.iter().all(|ontology| !ontology.properties().is_empty()) {
+            classes.extend(task.given_relations().map(|(pair, relation)| Selected { pair, relation, confidence: 1.0 }));
+            let hierarchies = ontologies.map(properties::hierarchy);
+            let task = self.task(hierarchies.each_ref(), trusted, None)?;
+            let evidence = pipeline::search_properties(&task, &Signatures::new(ontologies, &classes))?;
+            cells.extend(conclude(&task, Combiner::for_properties(), &evidence)?.0);
+        }
+        Ok(cells)
+    }
+
+    fn search(&self, search: &Search) -> Result<Vec<Evidence>> {
+        let evidence = pipeline::search(std::slice::from_ref(search), &self.typer, &mut &self.combiner)?.swap_remove(0);
+        log::info!("{} candidate pairs, {} after the pre-ranking", search.candidates.all.len(), evidence.len());
+        Ok(evidence)
+    }
+
+    /// Every plausible pair of classes with its probabilities, before any is selected. Sorted by source and target.
+    pub fn score<'a>(
+        &self,
+        source: &'a Ontology,
+        target: &'a Ontology,
+        trusted: &Alignment,
+    ) -> Result<Vec<ScoredPair<'a>>> {
+        let side = if is_swapped([source, target]) { Side::Target } else { Side::Source };
+        let task = match side {
+            Side::Source => self.task([source, target], trusted, None)?,
+            Side::Target => self.task([target, source], &trusted.mirrored(), None)?,
+        };
+        let mut evidence = self.search(&Search::new(&task)?)?;
+        evidence.sort_by_key(|evidence| evidence.pair[side]);
+        let scored = evidence.iter().map(|Evidence { pair, probabilities, .. }| ScoredPair {
+            source: &source[pair[side]],
+            target: &target[pair[side.other()]],
+            probabilities: side.view(*probabilities),
+        });
+        Ok(scored.collect())
+    }
+
+    /// Counts the reference's pairs among the candidates, before and after the pre-ranking.
+    pub fn recall(&self, source: &Ontology, target: &Ontology, reference: &Alignment) -> Result<Recall> {
+        let cells = reference.correspondences().iter().filter(|cell| cell.predicate.known().is_some());
+        let expected = as_set(cells.filter_map(|cell| locate(cell, [source, target])).collect());
+        let count = |pairs: Vec<Pair>| [pairs.len(), crate::sets::shared(&pairs, &expected).count()];
+        let task = self.task([source, target], &Alignment::default(), None)?;
+        let search = Search::new(&task)?;
+        Ok(Recall {
+            expected: expected.len(),
+            candidates: count(search.candidates.all.iter().map(|candidate| candidate.pair).collect()),
+            screened: count(self.search(&search)?.iter().map(|evidence| evidence.pair).collect()),
+        })
+    }
+
+    pub(crate) fn is_multilingual(&self) -> bool {
+        self.embedder.is_multilingual()
+    }
+
+    /// With `only`, just the entities of those pairs and their context are embedded.
+    pub(crate) fn task<'a>(
+        &self,
+        ontologies: [&'a Ontology; 2],
+        trusted: &Alignment,
+        only: Option<&[Pair]>,
+    ) -> Result<Task<'a>> {
+        let index = |side: Side| {
+            let only = only.map(|pairs| pairs.iter().map(|pair| pair[side]).collect::<Vec<_>>());
+            Index::new(ontologies[side], self.background.as_ref(), &self.embedder, only.as_deref())
+        };
+        Ok(Task::new([index(Side::Source)?, index(Side::Target)?], trusted))
     }
 }

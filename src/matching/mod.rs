@@ -1,25 +1,23 @@
-//! Finding and typing correspondences: candidates, evidence, screening, decision and repair.
+//! Finding and typing correspondences.
+//!
+//! ```text
+//! ontology -> index -> task -> retrieve -> features -> score -> select -> repair -> alignment
+//! ```
 
-mod background;
-mod candidates;
-pub(crate) mod combiner;
-mod decision;
-pub(crate) mod evidence;
-mod grain;
-mod lexical;
-mod lexicon;
+pub(crate) mod features;
+pub(crate) mod index;
 mod matcher;
-mod properties;
+pub(crate) mod pairs;
+pub(crate) mod pipeline;
 mod refine;
 mod repair;
-pub(crate) mod screening;
+pub(crate) mod retrieve;
+pub(crate) mod score;
+pub(crate) mod select;
 mod statement;
 pub(crate) mod task;
-mod terms;
-mod thesaurus;
 
-pub use combiner::Combiner;
-pub use decision::RelationKind;
-pub use grain::Homes;
-pub use matcher::{Matcher, Recall};
+pub use matcher::{Matcher, Recall, ScoredPair};
 pub use refine::Refinement;
+pub use score::Combiner;
+pub use select::{Homes, RelationKind};

@@ -1,11 +1,15 @@
 //! Retyping the pairs that another matcher found.
 
 use super::Matcher;
+use super::matcher::is_swapped;
+use super::pairs::{Pair, Selected};
+use super::pipeline;
 use super::repair::repair;
+use super::score::Question;
 use super::statement::stated;
 use super::task::locate;
 use crate::Result;
-use crate::alignment::Alignment;
+use crate::alignment::{Alignment, Correspondence};
 use crate::ontology::Ontology;
 use crate::sets::as_set;
 
@@ -25,7 +29,7 @@ pub struct Refinement {
 impl Matcher {
     /// Gives each pair its relation, drops the unrelated ones and repairs the rest. The relations and confidences that
     /// came in are not read. A cell between things that are no classes here, such as properties, stays
-    /// as it is.
+    /// as it is, and so does one with a relation such as `~`. Rejected cells are dropped.
     pub fn refine(
         &self,
         source: &Ontology,
@@ -33,8 +37,17 @@ impl Matcher {
         alignment: &Alignment,
         how: Refinement,
     ) -> Result<Alignment> {
-        let cells = alignment.correspondences();
-        let unknown: Vec<_> = cells.iter().filter(|cell| locate(cell, [source, target]).is_none()).collect();
+        let (foreign, cells): (Vec<_>, Vec<_>) =
+            alignment.stated().partition(|cell| cell.predicate.is_foreign() && !how.keep_all);
+        log::info!("{} correspondences to refine", cells.len());
+        if let Some(example) = foreign.first() {
+            log::info!(
+                "{} with other relations, such as `{}`, stay as they are",
+                foreign.len(),
+                example.predicate.symbol()
+            );
+        }
+        let unknown: Vec<_> = cells.iter().copied().filter(|cell| locate(cell, [source, target]).is_none()).collect();
         if !unknown.is_empty() {
             let fate = if how.keep_all { "are typed by the names in their IRIs" } else { "stay as they are" };
             let is_swapped = unknown.iter().any(|cell| locate(cell, [target, source]).is_some());
@@ -52,20 +65,35 @@ impl Matcher {
             )
         });
         let (source, target) = extended.as_ref().map_or((source, target), |(source, target)| (source, target));
-        let pairs = as_set(cells.iter().filter_map(|cell| locate(cell, [source, target])).collect());
-        let (evidence, judgements) = self.judge([source, target], &pairs, how.isolated)?;
-        let kept = pairs.iter().zip(judgements).filter(|(_, judgement)| {
-            how.keep_all || judgement[None] <= UNRELATED_ODDS * judgement[Some(judgement.best_relation())]
-        });
-        let decided: Vec<_> = kept
-            .map(|(&pair, judgement)| (pair, judgement.best_relation(), judgement[Some(judgement.best_relation())]))
-            .collect();
-        let repaired = match how.keep_all || how.isolated {
-            true => decided.iter().map(|cell| Some(cell.1)).collect(),
-            false => repair([source, target], std::iter::empty(), &decided),
+        let pairs = cells.iter().filter_map(|cell| locate(cell, [source, target]));
+        let typed = if is_swapped([source, target]) {
+            let typed = self.retype([target, source], pairs.map(|[source, target]| [target, source]).collect(), how)?;
+            typed.into_iter().map(Correspondence::mirrored).collect()
+        } else {
+            self.retype([source, target], pairs.collect(), how)?
         };
-        let table = if how.isolated { &self.combiner.isolated } else { &self.combiner.refine };
-        let typed = stated([source, target], &decided, repaired, table, &evidence).into_iter();
-        Ok(typed.chain(unknown.into_iter().filter(|_| !how.keep_all).cloned()).collect())
+        let untouched = unknown.into_iter().filter(|_| !how.keep_all).chain(foreign).cloned();
+        Ok(typed.into_iter().filter(|cell| cell.confidence >= self.min_confidence).chain(untouched).collect())
+    }
+
+    fn retype(&self, ontologies: [&Ontology; 2], pairs: Vec<Pair>, how: Refinement) -> Result<Vec<Correspondence>> {
+        let (pairs, question) = (as_set(pairs), if how.isolated { Question::Isolated } else { Question::Refine });
+        let task = self.task(ontologies, &Alignment::default(), Some(&pairs))?;
+        let mut evidence = pipeline::measure_given(&task, &self.typer, &pairs)?;
+        // A classifier of labels alone, like the paper's, answers isolated pairs alone, so that its figures compare.
+        if !how.isolated || self.typer.reads_context() {
+            pipeline::judge(&[&task], std::slice::from_mut(&mut evidence), question, &mut &self.combiner)?;
+        }
+        let selected = evidence.iter().filter_map(|evidence| {
+            let best = evidence.scored().selected(evidence.probabilities.best_relation());
+            (how.keep_all || evidence.probabilities[None] <= UNRELATED_ODDS * best.confidence).then_some(best)
+        });
+        let selected: Vec<Selected> = selected.collect();
+        let repaired = if how.keep_all || how.isolated {
+            selected.clone()
+        } else {
+            repair(ontologies, std::iter::empty(), &selected)
+        };
+        stated(ontologies, &repaired, &selected, self.combiner.network(question), &evidence)
     }
 }

@@ -1,23 +1,29 @@
-//! From decisions to correspondences.
+//! From selected pairs to correspondences.
 
-use super::combiner::Table;
-use super::decision::Decided;
-use super::evidence::Evidence;
-use crate::alignment::{Correspondence, Ground, Reason, Relation};
+use super::features::Evidence;
+use super::pairs::Selected;
+use super::score::Network;
+use crate::Result;
+use crate::alignment::{Correspondence, Ground, Reason};
+use crate::model::cores;
 use crate::ontology::Ontology;
 
-/// The cells that repair left, each with the reasons that `table` had. `evidence` is sorted by pair.
+/// Each cell with the reasons that `network` had. `selected` has the relations from before repair; it and
+/// `evidence` are sorted by pair.
 pub fn stated(
     [source, target]: [&Ontology; 2],
-    decided: &[Decided],
-    repaired: Vec<Option<Relation>>,
-    table: &Table,
+    repaired: &[Selected],
+    selected: &[Selected],
+    network: &Network,
     evidence: &[Evidence],
-) -> Vec<Correspondence> {
-    let cells = decided.iter().zip(repaired).filter_map(|(&(pair @ [a, b], relation, confidence), repaired)| {
-        let mut reasons = table.reasons(&evidence[evidence.partition_point(|evidence| evidence.pair < pair)], relation);
-        reasons.extend((repaired? != relation).then_some(Reason { ground: Ground::Repair, weight: 0.0 }));
-        Some(Correspondence { reasons, ..Correspondence::new(&source[a].iri, &target[b].iri, repaired?, confidence) })
-    });
-    cells.collect()
+) -> Result<Vec<Correspondence>> {
+    cores::map(repaired, |&Selected { pair, relation, confidence }| {
+        let first = selected[selected.partition_point(|cell| cell.pair < pair)].relation;
+        let mut reasons = network.reasons(&evidence[evidence.partition_point(|evidence| evidence.pair < pair)], first);
+        reasons.extend((relation != first).then_some(Reason { ground: Ground::Repair, weight: 0.0 }));
+        Ok(Correspondence {
+            reasons,
+            ..Correspondence::new(&source[pair[0]].iri, &target[pair[1]].iri, relation, confidence)
+        })
+    })
 }

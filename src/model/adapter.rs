@@ -47,6 +47,14 @@ impl Adapter {
         Ok(Self(tensors))
     }
 
+    /// The same with each product of factors scaled.
+    pub fn scaled(mut self, factor: f64) -> Result<Self> {
+        for (_, up) in self.0.iter_mut().filter(|(name, _)| name.ends_with(UP)) {
+            *up = (&*up * factor)?;
+        }
+        Ok(self)
+    }
+
     pub fn to_dtype(&self, dtype: DType) -> Result<Self> {
         self.0.iter().map(|(name, tensor)| Ok((name.clone(), tensor.to_dtype(dtype)?))).collect::<Result<_>>().map(Self)
     }

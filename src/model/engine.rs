@@ -12,7 +12,19 @@ use super::{cores, gpu};
 use crate::{Error, Result};
 
 /// Which processor to use.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    strum::VariantArray,
+    strum::EnumString,
+    strum::IntoStaticStr,
+    strum::EnumMessage,
+)]
+#[strum(serialize_all = "kebab-case")]
 pub enum Device {
     /// A GPU if this build and this machine have one, else the CPU.
     #[default]
@@ -131,14 +143,15 @@ impl Engine {
     }
 
     /// Tokenizes each job's inputs and runs them as one batch, on all cores or in turn on the GPU.
-    pub(crate) fn run<Input: Sync, Output: Send>(
+    pub(crate) fn run<Input: Sync, Sequences: IntoIterator<Item = Tokens> + Send, Output: Send>(
         &self,
         jobs: &[&[Input]],
-        tokenize: impl Fn(&Input) -> Result<Tokens> + Sync,
+        tokenize: impl Fn(&Input) -> Result<Sequences> + Sync,
         run: impl Fn(&[Input], &Batch) -> Result<Output> + Sync,
     ) -> Result<Vec<Output>> {
         cores::map(jobs, |inputs| {
-            let batch = self.batch(&inputs.par_iter().map(&tokenize).collect::<Result<Vec<_>>>()?);
+            let sequences = inputs.par_iter().map(&tokenize).collect::<Result<Vec<_>>>()?;
+            let batch = self.batch(&Vec::from_iter(sequences.into_iter().flatten()));
             let _turn = self.gpu.as_ref().map(|gpu| gpu.turn.lock().unwrap_or_else(PoisonError::into_inner));
             run(inputs, &batch)
         })

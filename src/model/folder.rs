@@ -18,16 +18,19 @@ pub const BASE_MODEL: &str = "sentence-transformers/all-MiniLM-L6-v2@1110a243fdf
 /// The same for other languages.
 pub const MULTILINGUAL_BASE: &str =
     "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2@e8f8c211226b894fcb81acc59f3b34ba3efd5f42";
-/// Stands for the built-in typer that suits the names, and for the English one where no names are known.
+/// Stands for the built-in model that suits the names, and for the English one where no names are known.
 pub const DEFAULT_MODEL: &str = "default";
-/// The name of the built-in typer for English.
+/// The name of the built-in model for English.
 pub const ENGLISH_MODEL: &str = "english";
-/// The name of the built-in typer for other languages, and across languages.
+/// The name of the built-in model for other languages, and across languages.
 pub const MULTILINGUAL_MODEL: &str = "multilingual";
 
-const FORMAT: u32 = 1;
+const FORMAT: u32 = 2;
 const MANIFEST: &str = "relata.json";
 const ADAPTER: &str = "adapter.safetensors";
+const EMBEDDER: &str = "embedder.safetensors";
+static ENGLISH_EMBEDDER: &[u8] = include_bytes!("../../models/english/embedder.safetensors");
+static MULTILINGUAL_EMBEDDER: &[u8] = include_bytes!("../../models/multilingual/embedder.safetensors");
 static ENGLISH: (&str, &[u8]) =
     (include_str!("../../models/english/relata.json"), include_bytes!("../../models/english/adapter.safetensors"));
 static MULTILINGUAL: (&str, &[u8]) = (
@@ -38,7 +41,21 @@ static MULTILINGUAL: (&str, &[u8]) = (
 const MULTI_LABEL: &str = "multi_label_classification";
 
 /// What a model was trained to minimise, which also says how its outputs become probabilities.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    Serialize,
+    Deserialize,
+    strum::VariantArray,
+    strum::EnumString,
+    strum::IntoStaticStr,
+    strum::EnumMessage,
+)]
+#[strum(serialize_all = "kebab-case")]
 #[serde(rename_all = "kebab-case")]
 pub enum Loss {
     /// One softmax over the seven outputs.
@@ -54,6 +71,9 @@ struct Manifest {
     base: String,
     loss: Loss,
     reads_context: bool,
+    /// Whether the folder has an adapter for the embedder. Format 1 never has.
+    #[serde(default)]
+    has_embedder: bool,
 }
 
 /// A pretrained encoder and whatever was trained on top of it.
@@ -61,6 +81,8 @@ struct Manifest {
 pub struct Model {
     pub(crate) base: Checkpoint,
     pub(crate) adapter: Adapter,
+    /// The adapter of its embedder, unless it uses the built-in one.
+    pub(crate) embedder: Option<Adapter>,
     pub(crate) loss: Loss,
     /// Whether it was trained on names followed by a parent's name.
     pub(crate) reads_context: bool,
@@ -84,25 +106,38 @@ impl Model {
             return Self::adapted(manifest, checkpoint::parse_tensors(adapter)?);
         }
         if manifest.is_file() {
-            return Self::adapted(
-                files::read_versioned(&manifest, FORMAT)?,
-                checkpoint::read_tensors(&manifest.with_file_name(ADAPTER))?,
-            );
+            let tensors = |file| checkpoint::read_tensors(&manifest.with_file_name(file));
+            let manifest: Manifest = files::read_versioned(&manifest, FORMAT)?;
+            let embedder = manifest.has_embedder.then(|| tensors(EMBEDDER).map(Adapter)).transpose()?;
+            return Ok(Self { embedder, ..Self::adapted(manifest, tensors(ADAPTER)?)? });
         }
         let base = Checkpoint::load(name)?;
         let is_binary = base.config.problem_type.as_deref() == Some(MULTI_LABEL);
         Ok(Self {
             adapter: head_in_label_order(&base)?,
+            embedder: None,
             loss: if is_binary { Loss::BinaryCrossEntropy } else { Loss::CrossEntropy },
             reads_context: base.config.relata_reads_context,
             base,
         })
     }
 
+    /// The same, but [`DEFAULT_MODEL`] is the multilingual model unless the names are English.
+    pub fn load_for(name: &str, are_english: impl FnOnce() -> bool) -> Result<Self> {
+        if name != DEFAULT_MODEL || are_english() {
+            return Self::load(name);
+        }
+        log::info!(
+            "the names are not all English, so the multilingual model is used; `--model english` would not use it"
+        );
+        Self::load(MULTILINGUAL_MODEL)
+    }
+
     fn adapted(manifest: Manifest, tensors: Weights) -> Result<Self> {
         Ok(Self {
             base: Checkpoint::load(&manifest.base)?,
             adapter: Adapter(tensors).to_dtype(DType::F32)?,
+            embedder: None,
             loss: manifest.loss,
             reads_context: manifest.reads_context,
         })
@@ -116,6 +151,19 @@ impl Model {
     /// Whether its base is [`MULTILINGUAL_BASE`], whose embeddings need a combiner of their own.
     pub fn is_multilingual(&self) -> bool {
         self.base.name == MULTILINGUAL_BASE
+    }
+
+    /// The encoder under its embedder: its own base where that is a built-in model's, else [`BASE_MODEL`].
+    pub(crate) fn embedder_base(&self) -> Result<Checkpoint> {
+        let is_built_in = self.base.name == BASE_MODEL || self.is_multilingual();
+        if is_built_in { Ok(self.base.clone()) } else { Checkpoint::load(BASE_MODEL) }
+    }
+
+    /// Its own adapter for that encoder, or the built-in one.
+    pub(crate) fn embedder_adapter(&self) -> Result<Adapter> {
+        let built_in = if self.is_multilingual() { MULTILINGUAL_EMBEDDER } else { ENGLISH_EMBEDDER };
+        let adapter = self.embedder.clone().map_or_else(|| checkpoint::parse_tensors(built_in).map(Adapter), Ok)?;
+        Ok(adapter.to_dtype(DType::F32)?)
     }
 
     pub(crate) fn weights(&self) -> Result<Weights> {
@@ -132,11 +180,15 @@ impl Model {
         })
     }
 
-    /// Writes the adapter, in half precision, and the name of its base.
+    /// Writes the adapters, in half precision, and the name of its base.
     pub fn save(&self, folder: &Path) -> Result<()> {
         files::create_folder(folder)?;
         checkpoint::write_tensors(&folder.join(ADAPTER), &self.adapter.to_dtype(DType::F16)?.0)?;
+        if let Some(embedder) = &self.embedder {
+            checkpoint::write_tensors(&folder.join(EMBEDDER), &embedder.to_dtype(DType::F16)?.0)?;
+        }
         let manifest = Manifest {
+            has_embedder: self.embedder.is_some(),
             format: FORMAT,
             base: self.base.name.clone(),
             loss: self.loss,

@@ -1,5 +1,6 @@
 //! Which built-in model suits some names. Language tags are often wrong or absent, so the words decide.
 
+use crate::ontology::Ontology;
 use crate::ontology::words::singular;
 use crate::wordnet::WordNet;
 
@@ -9,6 +10,13 @@ const LEAST_KNOWN: f32 = 0.4;
 /// A few unknown words, such as brands, are not yet another language.
 const BENEFIT_OF_DOUBT: usize = 2;
 const SAMPLE: usize = 2000;
+
+/// Whether the classes of both ontologies are mostly named in English.
+pub(crate) fn are_english(ontologies: [&Ontology; 2]) -> bool {
+    ontologies.iter().all(|ontology| {
+        is_english(ontology.classes().iter().map(|class| if class.is_unnamed { "" } else { class.name() }))
+    })
+}
 
 /// Whether names, as [`normalize`](crate::ontology::normalize) gives them, are mostly English.
 pub fn is_english<'a>(names: impl ExactSizeIterator<Item = &'a str>) -> bool {

@@ -1,4 +1,4 @@
-//! The transformer: checkpoints, the encoder and its kernels, the typer and the embedder.
+//! The transformer: checkpoints, the encoder and its kernels, the relation classifier and the embedder.
 
 pub(crate) mod adapter;
 pub(crate) mod checkpoint;
@@ -6,7 +6,7 @@ pub(crate) mod classifier;
 mod config;
 pub(crate) mod cores;
 mod embedder;
-mod encoder;
+pub(crate) mod encoder;
 mod engine;
 mod folder;
 mod gpu;
@@ -23,13 +23,14 @@ use std::hash::Hash;
 
 use rustc_hash::FxHashMap;
 
-pub(crate) use embedder::{Embedder, Embedding};
+pub(crate) use embedder::{Embedder, Embedding, shortened};
 pub use engine::{Device, Engine};
 pub(crate) use folder::has_head;
 pub use folder::{BASE_MODEL, DEFAULT_MODEL, ENGLISH_MODEL, Loss, MULTILINGUAL_BASE, MULTILINGUAL_MODEL, Model};
 pub use hub::cached_repositories;
 pub use kernels::Precision;
-pub(crate) use kernels::{add_scaled, vectorized};
+pub(crate) use kernels::{View, add_scaled, dot, vectorized};
+pub(crate) use language::are_english;
 pub use language::is_english;
 pub(crate) use neighbours::nearest;
 pub(crate) use typer::CONTEXT_MARK;

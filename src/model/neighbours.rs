@@ -26,11 +26,11 @@ pub fn nearest<E: Borrow<Embedding>>(queries: &[E], keys: &[E], count: usize) ->
 
 fn exhaustive(queries: &[&Embedding], keys: &[&Embedding], count: usize) -> Result<Vec<Found>> {
     let Some(width) = keys.first().map(|key| key.numbers().len()) else { return Ok(vec![Vec::new(); queries.len()]) };
-    let flat: Vec<_> = keys.iter().flat_map(|key| key.numbers()).copied().collect();
+    let flat: Vec<_> = keys.iter().flat_map(|key| key.numbers()).collect();
     let (matrix, no_bias) = (Packed::new(View::new(&flat, width), Precision::Int8), vec![0.0; keys.len()]);
     let found = cores::map(&queries.chunks(QUERIES_PER_BATCH).collect::<Vec<_>>(), |queries| {
         let (mut rows, mut found) = (matrix.rows(), Vec::new());
-        queries.iter().for_each(|query| rows.push(query.numbers()));
+        queries.iter().for_each(|query| rows.push(&Vec::from_iter(query.numbers())));
         matrix.each_row(&rows, &no_bias, |cosines| found.push(highest(cosines, count)));
         Ok(found)
     })?;
@@ -103,8 +103,7 @@ mod tests {
     #[test]
     fn clusters_find_a_vector_by_its_near_copy() {
         let random = &mut rand_chacha::ChaCha8Rng::seed_from_u64(1);
-        let mut draw =
-            || Embedding::of_sum([(1.0, &[(); 32].map(|()| random.random_range(-1.0..1.0))[..])].into_iter());
+        let mut draw = || Embedding::of(&[(); 32].map(|()| random.random_range(-1.0..1.0)));
         let keys: Vec<_> = (0..FEWEST_TO_CLUSTER).map(|_| draw()).collect();
         let queries: Vec<_> =
             keys.iter().step_by(4).map(|key| Embedding::blend([(1.0, key), (0.3, &draw())])).collect();

@@ -9,7 +9,7 @@ use super::{Engine, Loss, Model};
 use crate::alignment::{LABELS, Label, Relation, label_index};
 use crate::{Result, progress};
 
-/// What stands between a name and its parent's name in the typer's input.
+/// What stands between a name and its parent's name in the classifier's input.
 pub(crate) const CONTEXT_MARK: &str = " | ";
 
 /// A probability for each of the seven labels.
@@ -17,6 +17,12 @@ pub(crate) const CONTEXT_MARK: &str = " | ";
 pub struct Probabilities(pub [f32; 7]);
 
 impl Probabilities {
+    pub(crate) const UNRELATED: Self = Self([0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 1.0]);
+
+    pub(crate) fn certain(label: Label) -> Self {
+        Self(LABELS.map(|other| f32::from(other == label)))
+    }
+
     /// Scales weights that are not negative so that they add up to one.
     pub(crate) fn normalized(weights: [f32; 7]) -> Self {
         // Summed in mirror pairs, so that rounding treats a pair and its mirror alike.
@@ -72,7 +78,7 @@ impl Index<Label> for Probabilities {
     }
 }
 
-/// Types pairs of texts.
+/// The relation classifier: types pairs of texts.
 pub struct Typer {
     classifier: Classifier,
     tokenizer: Arc<Tokenizer>,
@@ -118,7 +124,7 @@ impl Typer {
     pub fn logits(&self, pairs: &[(&str, &str)]) -> Result<Vec<[f32; 7]>> {
         let batches: Vec<_> = pairs.chunks(self.engine.pairs_per_batch()).collect();
         let bar = progress::start("typing", pairs.len());
-        let tokenize = |&(first, second): &(&str, &str)| self.tokenizer.pair(first, second);
+        let tokenize = |&(first, second): &(&str, &str)| self.tokenizer.pair(first, second).map(Some);
         let logits = self.engine.run(&batches, tokenize, |_, batch| {
             bar.advance(batch.sequences.len());
             let classifier = &self.classifier;

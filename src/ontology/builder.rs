@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashSet;
 
-use super::{Class, EntityKind, Name, Ontology, Property, local_name};
+use super::{Annotation, Class, EntityKind, Name, Ontology, Property, local_name};
 use crate::sets::as_set;
 
 /// What one class is to another within an ontology.
@@ -36,6 +36,7 @@ pub enum PropertyLink {
 pub struct OntologyBuilder {
     classes: BTreeMap<String, (EntityKind, Vec<Name>)>,
     links: Vec<(String, Link, String)>,
+    annotations: BTreeMap<String, Vec<Annotation>>,
     disjoint: Vec<Vec<String>>,
     properties: BTreeMap<String, (EntityKind, Vec<Name>)>,
     property_links: Vec<(String, PropertyLink, String)>,
@@ -53,9 +54,15 @@ impl OntologyBuilder {
         self.classes.entry(iri.into()).or_insert((EntityKind::Concept, Vec::new())).1.extend(names);
     }
 
-    /// The same for an object or data property.
+    /// Adds an object or data property, or more names for one.
     pub fn property(&mut self, iri: &str, kind: EntityKind, names: impl IntoIterator<Item = Name>) {
         self.properties.entry(iri.into()).or_insert((kind, Vec::new())).1.extend(names);
+    }
+
+    /// Annotates a class. Annotations of a class that is never added are left out.
+    pub fn annotate(&mut self, iri: &str, annotations: impl IntoIterator<Item = Annotation>) {
+        let filled = annotations.into_iter().filter(|annotation| !annotation.value.is_empty());
+        self.annotations.entry(iri.into()).or_default().extend(filled);
     }
 
     /// Links a property to another or to a class. A link to one that is never added is left out.
@@ -74,9 +81,10 @@ impl OntologyBuilder {
     }
 
     /// Finishes the ontology.
-    pub fn build(self) -> Ontology {
+    pub fn build(mut self) -> Ontology {
         let classes = self.classes.into_iter().map(|(iri, (kind, names))| Class {
             names: distinct_names(&iri, names),
+            annotations: as_set(self.annotations.remove(&iri).unwrap_or_default()),
             iri,
             kind,
             ..Class::default()
@@ -93,6 +101,7 @@ impl OntologyBuilder {
         link_properties(&mut ontology, self.property_links);
         let sets = self.disjoint.iter().map(|set| as_set(set.iter().filter_map(|iri| ontology.find(iri)).collect()));
         ontology.disjoint = as_set(sets.filter(|set| set.len() > 1).collect());
+        ontology.mark_unnamed();
         ontology
     }
 }

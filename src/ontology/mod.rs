@@ -1,6 +1,8 @@
 //! Ontologies as the matcher sees them: classes and properties, their names and their hierarchy.
 
+mod annotation;
 mod builder;
+pub(crate) mod identifiers;
 mod names;
 mod property;
 mod read;
@@ -12,11 +14,13 @@ pub(crate) mod words;
 
 use rustc_hash::FxHashSet;
 
+pub use annotation::{Annotation, AnnotationKind};
 pub use builder::{Link, OntologyBuilder, PropertyLink};
 pub use names::Name;
-pub(crate) use names::local_name;
 pub use names::normalize;
+pub(crate) use names::{MINUS, local_name};
 pub use property::{EntityKind, Property};
+pub(crate) use vocabulary::EXACT_SYNONYM;
 
 /// A class's position in its [`Ontology`].
 pub type ClassId = usize;
@@ -40,6 +44,12 @@ pub struct Class {
     pub equivalents: Vec<ClassId>,
     /// The classes linked by `skos:related`.
     pub related: Vec<ClassId>,
+    /// Its definitions, notations and cross-references, sorted by kind.
+    pub annotations: Vec<Annotation>,
+    /// Whether its only name is an opaque id, which says nothing of its meaning.
+    pub is_unnamed: bool,
+    /// Whether it is another OBO ontology's term, which this one only builds on.
+    pub is_borrowed: bool,
 }
 
 impl Class {
@@ -51,6 +61,17 @@ impl Class {
     /// The preferred name as it was written.
     pub fn label(&self) -> &str {
         self.names.first().map_or("", |name| &name.label)
+    }
+
+    /// The values of its annotations of one kind.
+    pub fn annotated(&self, kind: AnnotationKind) -> impl Iterator<Item = &str> {
+        self.annotations.iter().filter(move |annotation| annotation.kind == kind).map(|annotation| &*annotation.value)
+    }
+
+    /// Its definition, or else a scope note or a comment; in English if there is one.
+    pub fn definition(&self) -> Option<&str> {
+        let texts = self.annotations.iter().filter(|annotation| annotation.kind <= AnnotationKind::Comment);
+        texts.min_by_key(|annotation| annotation.is_foreign).map(|annotation| &*annotation.value)
     }
 
     /// The names in the preferred one's language, as far as the tags tell.
@@ -136,10 +157,11 @@ impl Ontology {
         builder.build()
     }
 
-    fn to_builder(&self, keep: impl Fn(ClassId) -> bool) -> OntologyBuilder {
+    pub(crate) fn to_builder(&self, keep: impl Fn(ClassId) -> bool) -> OntologyBuilder {
         let mut builder = OntologyBuilder::default();
         for class in self.ids().filter(|&id| keep(id)).map(|id| &self[id]) {
             builder.class(&class.iri, class.names.iter().cloned());
+            builder.annotate(&class.iri, class.annotations.iter().cloned());
             for (link, other) in class.links() {
                 builder.link(&class.iri, link, &self[other].iri);
             }

@@ -32,7 +32,24 @@ impl Name {
     }
 }
 
-/// Splits a label at camel case, hyphens and underscores, and lowers it.
+/// A minus sign, as against a hyphen, in a normalized name.
+pub(crate) const MINUS: char = '−';
+
+/// Whether the hyphen between two parts of a label is a minus sign, as in `HIV- donor` or `CD4-CD8+`.
+fn is_minus(before: &str, after: &str) -> bool {
+    const LONGEST_CODE: usize = 16;
+    let code = before.chars().rev().take(LONGEST_CODE).take_while(|c| c.is_alphanumeric());
+    // A lower-case word before a hyphen is half of a compound: `pre- and postnatal`.
+    let is_code = code.clone().next().is_some_and(|last| last.is_uppercase() || last.is_numeric())
+        || code.clone().count() == 2 && code.last().is_some_and(char::is_uppercase);
+    let is_signed = |c: char| c.is_alphanumeric() || matches!(c, '+' | '-');
+    let run: String = after.chars().take(LONGEST_CODE).take_while(|&c| is_signed(c)).collect();
+    let is_suspended = [" and ", " or ", " to ", " und ", " oder ", " & "].iter().any(|word| after.starts_with(word));
+    is_code && (run.is_empty() && !is_suspended || run.ends_with('+') || run.ends_with('-') && run.len() > 1)
+        || before.ends_with('(') && after.starts_with(')')
+}
+
+/// Splits a label at camel case, hyphens and underscores, and lowers it. Signs stay.
 pub fn normalize(label: &str) -> String {
     // An accent may be saved with its letter or after it.
     let label = icu_normalizer::ComposingNormalizerBorrowed::new_nfc().normalize(label);
@@ -40,6 +57,8 @@ pub fn normalize(label: &str) -> String {
     let mut previous = ' ';
     let mut rest = label.chars();
     while let Some(c) = rest.next() {
+        let before = &label[..label.len() - rest.as_str().len() - c.len_utf8()];
+        let c = if matches!(c, '-' | '–') && is_minus(before, rest.as_str()) { MINUS } else { c };
         let mut ahead = rest.clone();
         // `XMLFile` splits after the acronym, but the plural `DVDs` stays whole.
         let opens_word = match (ahead.next(), ahead.next()) {
@@ -81,6 +100,11 @@ mod tests {
             ("_Jams,_Jellies_&_Preserves_", "jams, jellies & preserves"),
             ("Essen-und-Trinken", "essen und trinken"),
             ("  Äußere\n Lippe", "äußere lippe"),
+            ("HIV- donor", "hiv− donor"),
+            ("CD4-CD8+ T-cells", "cd4−cd8+ t cells"),
+            ("Rh-", "rh−"),
+            ("HER2-negative", "her2 negative"),
+            ("Obst- und Gemüse", "obst und gemüse"),
         ] {
             assert_eq!(normalize(label), name);
         }

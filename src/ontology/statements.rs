@@ -1,12 +1,12 @@
 //! Triples to classes and properties.
 
-use oxrdf::{NamedOrBlankNode, Quad, Term};
+use oxrdf::{Literal, NamedOrBlankNode, Quad, Term};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::builder::PropertyLink;
 use super::names::{Name, local_name, normalize};
 use super::vocabulary::{self, Declaration, Grouping, LABEL, Meaning};
-use super::{EntityKind, Link, Ontology, OntologyBuilder};
+use super::{Annotation, AnnotationKind, EntityKind, Link, Ontology, OntologyBuilder};
 
 type Node = usize;
 
@@ -18,11 +18,15 @@ struct Resource {
     property: Option<EntityKind>,
     is_plain_property: bool,
     is_annotation: bool,
+    is_ontology: bool,
     has_literal_range: bool,
     deprecated: bool,
     names: Vec<Name>,
     /// OBO and SKOS-XL keep a synonym's text on a node of its own.
     name_nodes: Vec<(Node, f32)>,
+    annotations: Vec<Annotation>,
+    /// The entities that it is stated to match, and the nodes that hold an annotation's text.
+    annotation_nodes: Vec<(Node, AnnotationKind)>,
     restricted_property: Option<Node>,
     restricted_to: Option<Node>,
 }
@@ -36,6 +40,11 @@ impl Resource {
         };
         *declared = Some(declared.map_or(kind, |declared| declared.min(kind)));
     }
+}
+
+/// The first part of a literal's language tag, in lower case.
+fn language(text: &Literal) -> String {
+    text.language().and_then(|tag| tag.split('-').next()).unwrap_or_default().to_ascii_lowercase()
 }
 
 /// The statements that bear on classes and properties, gathered in any order.
@@ -82,13 +91,15 @@ impl Statements {
                 Some(Declaration::Entity(kind)) => resource.declare(kind),
                 Some(Declaration::Property) => resource.is_plain_property = true,
                 Some(Declaration::Annotation) => resource.is_annotation = true,
+                Some(Declaration::Ontology) => resource.is_ontology = true,
                 None => {}
             },
+            (Meaning::Annotation(kind), Term::Literal(text)) => {
+                let is_foreign = !matches!(&*language(&text), "" | "en");
+                resource.annotations.push(Annotation { is_foreign, ..Annotation::new(kind, text.value()) });
+            }
             (Meaning::Name(weight), Term::Literal(label)) => {
-                let language = label.language().and_then(|tag| tag.split('-').next()).unwrap_or_default();
-                resource
-                    .names
-                    .push(Name { language: language.to_ascii_lowercase(), ..Name::new(label.value(), weight) });
+                resource.names.push(Name { language: language(&label), ..Name::new(label.value(), weight) });
             }
             (Meaning::Deprecated, Term::Literal(flag)) => resource.deprecated |= matches!(flag.value(), "true" | "1"),
             (meaning, object) => {
@@ -103,6 +114,13 @@ impl Statements {
     fn relate(&mut self, subject: Node, meaning: Meaning, object: Node) {
         match meaning {
             Meaning::Name(weight) => self.resources[subject].name_nodes.push((object, weight)),
+            Meaning::Annotation(kind) => self.resources[subject].annotation_nodes.push((object, kind)),
+            Meaning::Link(Link::Equivalent) => {
+                self.links.push((subject, Link::Equivalent, object));
+                for [own, other] in [[subject, object], [object, subject]] {
+                    self.resources[own].annotation_nodes.push((other, AnnotationKind::ExactMatch));
+                }
+            }
             Meaning::SubClassOf => self.nest(subject, object, EntityKind::Class),
             Meaning::Broader(false) => self.nest(subject, object, EntityKind::Concept),
             Meaning::Broader(true) => self.nest(object, subject, EntityKind::Concept),
@@ -184,6 +202,17 @@ impl Statements {
         names
     }
 
+    fn annotations(&self, node: Node) -> impl Iterator<Item = Annotation> {
+        let resource = &self.resources[node];
+        let held = resource.annotation_nodes.iter().filter_map(|&(holder, kind)| {
+            let holder = &self.resources[holder];
+            let is_text = kind < AnnotationKind::ExactMatch;
+            let value = if is_text { holder.names.iter().map(|name| &name.label).min() } else { holder.iri.as_ref() };
+            Some(Annotation::new(kind, value?))
+        });
+        resource.annotations.iter().cloned().chain(held)
+    }
+
     /// The links as stated, and those that a class's definition by a union or an intersection states.
     fn class_links(&self) -> Vec<(Node, Link, Node)> {
         let mut links = self.links.clone();
@@ -212,6 +241,9 @@ impl Statements {
                 Some(_) => builder.class(iri, self.names(node, iri)),
                 None => {}
             }
+            if self.resources[node].class.is_some() {
+                builder.annotate(iri, self.annotations(node));
+            }
             if let Some(kind) = self.property_kind(node) {
                 builder.property(iri, kind, self.names(node, iri));
             }
@@ -235,6 +267,9 @@ impl Statements {
         for members in listed.map(|&(_, head)| self.list(head).collect()).chain(self.disjoint.iter().map(Vec::from)) {
             builder.disjoint(members.into_iter().filter_map(|member| self.own_iri(member)));
         }
-        builder.build()
+        let mut ontology = builder.build();
+        let headers = self.resources.iter().filter(|resource| resource.is_ontology);
+        ontology.mark_borrowed(headers.filter_map(|header| header.iri.as_deref()));
+        ontology
     }
 }

@@ -3,12 +3,13 @@
 use oxrdf::vocab::{rdf, rdfs};
 use oxrdf::{Literal, NamedNodeRef, TripleRef};
 
-use super::Ontology;
+use super::{Ontology, vocabulary};
 
+const PART_OF: NamedNodeRef = NamedNodeRef::new_unchecked("http://purl.org/dc/terms/isPartOf");
 const SYNONYM: NamedNodeRef = NamedNodeRef::new_unchecked("http://www.w3.org/2004/02/skos/core#altLabel");
 
 impl Ontology {
-    /// The names and the hierarchy, as Turtle.
+    /// The names, annotations and hierarchy, as Turtle.
     pub(crate) fn to_turtle(&self) -> String {
         let mut text = String::new();
         let mut write = |triple: TripleRef| text.push_str(&format!("{triple} .\n"));
@@ -17,7 +18,14 @@ impl Ontology {
             write(TripleRef::new(subject, rdf::TYPE, rdfs::CLASS));
             for (rank, name) in class.names.iter().enumerate() {
                 let predicate = if rank == 0 { rdfs::LABEL } else { SYNONYM };
-                write(TripleRef::new(subject, predicate, &Literal::from(name.text.as_str())));
+                write(TripleRef::new(subject, predicate, &Literal::from(name.label.as_str())));
+            }
+            for annotation in &class.annotations {
+                let (predicate, value) = (vocabulary::predicate(annotation.kind), Literal::from(&*annotation.value));
+                write(TripleRef::new(subject, NamedNodeRef::new_unchecked(&predicate), &value));
+            }
+            for &whole in &class.wholes {
+                write(TripleRef::new(subject, PART_OF, NamedNodeRef::new_unchecked(&self[whole].iri)));
             }
             for &parent in &class.parents {
                 write(TripleRef::new(subject, rdfs::SUB_CLASS_OF, NamedNodeRef::new_unchecked(&self[parent].iri)));

@@ -1,7 +1,7 @@
 //! Which IRIs of RDF, OWL, SKOS and OBO mean a name, a parent, a whole or a kind of entity.
 
 use super::builder::PropertyLink;
-use super::{EntityKind, Link};
+use super::{AnnotationKind, EntityKind, Link};
 
 const RDF: &str = "http://www.w3.org/1999/02/22-rdf-syntax-ns#";
 const RDFS: &str = "http://www.w3.org/2000/01/rdf-schema#";
@@ -10,11 +10,12 @@ const XSD: &str = "http://www.w3.org/2001/XMLSchema#";
 const SKOS: &str = "http://www.w3.org/2004/02/skos/core#";
 const SKOS_XL: &str = "http://www.w3.org/2008/05/skos-xl#";
 const OBO_IN_OWL: &str = "http://www.geneontology.org/formats/oboInOwl#";
-const OBO: &str = "http://purl.obolibrary.org/obo/";
+pub const OBO: &str = "http://purl.obolibrary.org/obo/";
 const DCTERMS: &str = "http://purl.org/dc/terms/";
+const DC: &str = "http://purl.org/dc/elements/1.1/";
 
 pub const LABEL: f32 = 1.0;
-const EXACT_SYNONYM: f32 = 0.95;
+pub const EXACT_SYNONYM: f32 = 0.95;
 const LOOSE_SYNONYM: f32 = 0.9;
 
 /// What a predicate says.
@@ -22,6 +23,7 @@ const LOOSE_SYNONYM: f32 = 0.9;
 pub enum Meaning {
     Type,
     Name(f32),
+    Annotation(AnnotationKind),
     SubClassOf,
     /// `skos:broader`, or with `true` its inverse.
     Broader(bool),
@@ -55,6 +57,7 @@ pub enum Declaration {
     /// A property of either kind, which its range tells.
     Property,
     Annotation,
+    Ontology,
 }
 
 fn split(iri: &str) -> (&str, &str) {
@@ -71,6 +74,19 @@ pub fn meaning(predicate: &str) -> Option<Meaning> {
         (SKOS | SKOS_XL, "hiddenLabel") | (OBO_IN_OWL, "hasRelatedSynonym" | "hasSynonym") => {
             Meaning::Name(LOOSE_SYNONYM)
         }
+        (SKOS, "definition")
+        | (OBO, "IAO_0000115" | "IAO_0000600")
+        | (OBO_IN_OWL, "hasDefinition")
+        | (DC | DCTERMS, "description") => Meaning::Annotation(AnnotationKind::Definition),
+        (SKOS, "scopeNote") => Meaning::Annotation(AnnotationKind::ScopeNote),
+        (RDFS, "comment") => Meaning::Annotation(AnnotationKind::Comment),
+        (SKOS, "notation") => Meaning::Annotation(AnnotationKind::Notation),
+        (OBO_IN_OWL, "hasBroadSynonym") => Meaning::Annotation(AnnotationKind::BroadSynonym),
+        (OBO_IN_OWL, "hasNarrowSynonym") => Meaning::Annotation(AnnotationKind::NarrowSynonym),
+        (SKOS, "exactMatch") | (OWL, "sameAs") => Meaning::Annotation(AnnotationKind::ExactMatch),
+        (SKOS, "closeMatch") | (OBO_IN_OWL, "hasDbXref") => Meaning::Annotation(AnnotationKind::CrossReference),
+        (SKOS, "broadMatch") => Meaning::Annotation(AnnotationKind::BroadMatch),
+        (SKOS, "narrowMatch") => Meaning::Annotation(AnnotationKind::NarrowMatch),
         (RDFS, "subClassOf") => Meaning::SubClassOf,
         (OWL, "equivalentClass") => Meaning::Link(Link::Equivalent),
         (SKOS, "broader") => Meaning::Broader(false),
@@ -96,6 +112,23 @@ pub fn meaning(predicate: &str) -> Option<Meaning> {
     })
 }
 
+/// The predicate that states an annotation.
+pub fn predicate(kind: AnnotationKind) -> String {
+    let (namespace, name) = match kind {
+        AnnotationKind::Definition => (SKOS, "definition"),
+        AnnotationKind::ScopeNote => (SKOS, "scopeNote"),
+        AnnotationKind::Comment => (RDFS, "comment"),
+        AnnotationKind::Notation => (SKOS, "notation"),
+        AnnotationKind::BroadSynonym => (OBO_IN_OWL, "hasBroadSynonym"),
+        AnnotationKind::NarrowSynonym => (OBO_IN_OWL, "hasNarrowSynonym"),
+        AnnotationKind::ExactMatch => (SKOS, "exactMatch"),
+        AnnotationKind::CrossReference => (OBO_IN_OWL, "hasDbXref"),
+        AnnotationKind::BroadMatch => (SKOS, "broadMatch"),
+        AnnotationKind::NarrowMatch => (SKOS, "narrowMatch"),
+    };
+    [namespace, name].concat()
+}
+
 pub fn declaration(kind: &str) -> Option<Declaration> {
     Some(match split(kind) {
         (OWL | RDFS, "Class") => Declaration::Entity(EntityKind::Class),
@@ -105,6 +138,7 @@ pub fn declaration(kind: &str) -> Option<Declaration> {
         }
         (OWL, "DatatypeProperty") => Declaration::Entity(EntityKind::DataProperty),
         (RDF, "Property") | (OWL, "FunctionalProperty") => Declaration::Property,
+        (OWL, "Ontology") => Declaration::Ontology,
         (OWL, "AnnotationProperty") => Declaration::Annotation,
         _ => return None,
     })

@@ -1,15 +1,45 @@
 //! The words inside a name.
 
-const STOP_WORDS: [&str; 10] = ["of", "the", "a", "an", "and", "or", "for", "in", "to", "s"];
+const STOP_WORDS: [&str; 8] = ["of", "the", "an", "and", "or", "for", "in", "to"];
+const BEFORE_ARTICLES: [&str; 9] = ["is", "has", "as", "with", "without", "by", "from", "on", "at"];
 const CONJUNCTIONS: [&str; 8] = [",", "/", ";", "&", " and ", " or ", " und ", " et "];
+/// Groups of prefixes of which a word can have only one: `hypothyroid`, `hyperthyroid`.
+pub const OPPOSED_PREFIXES: [&[&str]; 10] = [
+    &["hypo", "hyper", "normo"],
+    &["pre", "post", "peri", "ante"],
+    &["intra", "extra", "inter"],
+    &["endo", "exo", "ecto", "meso", "epi"],
+    &["micro", "macro", "nano", "milli", "centi", "deci", "kilo", "mega", "giga"],
+    &["sub", "super", "supra", "infra"],
+    &["homo", "hetero"],
+    &["under", "over"],
+    &["brady", "tachy"],
+    &["mono", "uni", "di", "bi", "tri", "tetra", "quadri", "penta", "hexa", "hepta", "octa", "poly", "multi"],
+];
+
+/// Whether a word only links others. `before` is the word before it.
+pub fn is_function_word(before: Option<&str>, word: &str, is_last: bool) -> bool {
+    match word {
+        "s" => before.is_some(),
+        // In `vitamin a deficiency` the letter is no article.
+        "a" => {
+            !is_last && before.is_some_and(|before| STOP_WORDS.contains(&before) || BEFORE_ARTICLES.contains(&before))
+        }
+        _ => !is_last && STOP_WORDS.contains(&word),
+    }
+}
 
 /// The words that carry meaning.
 pub fn content_words(name: &str) -> Vec<&str> {
     let words: Vec<_> = name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
-    // In `vitamin a` the last letter is no article.
-    let is_kept =
-        |&(position, word): &(usize, &&str)| position + 1 == words.len() && *word != "s" || !STOP_WORDS.contains(word);
-    words.iter().enumerate().filter(is_kept).map(|(_, word)| *word).collect()
+    let is_kept = |&place: &usize| {
+        !is_function_word(place.checked_sub(1).map(|before| words[before]), words[place], place + 1 == words.len())
+    };
+    (0..words.len()).filter(is_kept).map(|place| words[place]).collect()
+}
+
+pub fn initials(words: &[&str]) -> String {
+    words.iter().filter_map(|word| word.chars().next()).collect()
 }
 
 /// The items of a list such as `jams, jellies & preserves`; one item for any other name.
@@ -76,7 +106,8 @@ mod tests {
     }
 
     #[test]
-    fn a_closing_letter_is_a_word() {
+    fn a_letter_is_a_word_unless_it_is_an_article() {
         assert_eq!(content_words("lack of a vitamin a"), ["lack", "vitamin", "a"]);
+        assert_eq!(content_words("hepatitis a virus"), ["hepatitis", "a", "virus"]);
     }
 }

@@ -14,7 +14,18 @@ const DUPLICATE_SHARE: f64 = 0.4;
 const INVERSE_SHARE: f64 = 0.3;
 
 /// How the facts of two properties relate.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, strum::Display, strum::EnumString)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    strum::Display,
+    strum::VariantArray,
+    strum::EnumString,
+    strum::IntoStaticStr,
+    strum::EnumMessage,
+)]
 #[strum(serialize_all = "lowercase", ascii_case_insensitive)]
 pub enum Kind {
     /// One meaning, different facts.

@@ -6,6 +6,9 @@ use crate::alignment::{Label, Relation, label_symbol, parse_label};
 use crate::ontology::normalize;
 use crate::{Result, files};
 
+/// The embedder's pairs come in runs of this many related classes, which stay together in a batch.
+pub(crate) const RUN: usize = 4;
+
 /// Two texts and how the first relates to the second.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Example {

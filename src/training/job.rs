@@ -7,7 +7,7 @@ use super::corpus::Corpus;
 use super::network::Fit;
 use super::progress::Progress;
 use super::resume::CheckpointFile;
-use super::trainer::{Hyperparameters, Run, Setup, Trainer};
+use super::trainer::{Hyperparameters, Part, Run, Setup, Trainer};
 use super::tuning::Tuner;
 use crate::model::Model;
 use crate::{Error, Result, files};
@@ -42,10 +42,11 @@ impl Job<'_> {
     /// Trains, carrying on from the folder's checkpoint if it has one, and leaves the model there.
     /// Returns the fit on the validation pairs, if there are any.
     pub fn run(&self, folder: &Path) -> Result<Option<Fit>> {
-        let Corpus { training, validation, .. } = self.corpus;
-        let Setup { method, loss, exits, seed, .. } = self.setup;
+        let Corpus { training, validation, .. } = &*self.corpus.for_part(self.setup.part);
+        let Setup { part, method, loss, exits, seed, .. } = self.setup;
         let settings = serde_json::json!([self.base.base_name(), method, loss, seed, self.plan]);
         let settings = if exits { serde_json::json!([settings, "exits"]) } else { settings };
+        let settings = if part == Part::Embedder { serde_json::json!([settings, "embedder"]) } else { settings };
         let checkpoint = CheckpointFile::new(folder, &settings, training);
         if Model::is_in(folder) && !checkpoint.exists() {
             return Err(Error::Invalid(format!(

@@ -1,6 +1,7 @@
 //! From sources to training pairs, and from those to a model.
 
 mod combiner;
+mod contrastive;
 pub mod corpus;
 mod example;
 mod job;
@@ -14,12 +15,12 @@ mod tests;
 mod trainer;
 mod tuning;
 
-pub use combiner::{fit_combiner, fit_with_ablations};
+pub use combiner::{Omission, fit_combiners};
 pub use example::{Example, read_examples};
 pub use job::{Job, Plan};
 pub use network::{Fit, Method};
 pub use test_case::FineTuning;
-pub use trainer::{Hyperparameters, Setup};
+pub use trainer::{Hyperparameters, Part, Setup};
 
 /// A generator whose output for a seed never changes.
 pub(crate) type Random = rand_chacha::ChaCha8Rng;

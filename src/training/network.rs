@@ -1,19 +1,22 @@
-//! The classifier with its trainable weights: loss and gradients for a batch.
+//! The classifier or the embedder with its trainable weights: loss and gradients for a batch.
 
 use candle_core::{D, Device, Tensor, Var};
 use rand::Rng;
 
-use super::{Example, Random, Setup};
+use super::{Example, Part, Random, Setup, contrastive};
 use crate::Result;
 use crate::alignment::LABELS;
 use crate::model::adapter::{Adapter, DOWN, UP};
 use crate::model::checkpoint::Weights;
 use crate::model::classifier::{Classifier, exit_name};
+use crate::model::encoder::Encoder;
 use crate::model::tokens::{Batch, Tokenizer};
 use crate::model::{Engine, Loss, Model, has_head};
 
 /// Bounds the memory of a step, whatever the size of the batch.
 const LARGEST_SHARD: usize = 32;
+/// The embedder's negatives come from the same shard, so its size must not depend on the cores.
+const EMBEDDER_SHARD: usize = 64;
 const LARGEST_GPU_SHARD: usize = 1024;
 
 /// Which weights to train. The word embeddings never are.
@@ -28,8 +31,13 @@ pub enum Method {
     Full,
 }
 
+enum Transformer {
+    Classifier(Box<Classifier>),
+    Embedder(Box<Encoder>),
+}
+
 pub struct Network {
-    classifier: Classifier,
+    transformer: Transformer,
     tokenizer: std::sync::Arc<Tokenizer>,
     engine: Engine,
     loss: Loss,
@@ -61,13 +69,16 @@ fn add_linear(weights: &mut Weights, name: &str, outputs: usize, inputs: usize, 
 impl Network {
     pub fn new(model: &Model, setup: &Setup, random: &mut Random) -> Result<Self> {
         let (&Setup { method, loss, exits, .. }, engine) = (setup, &setup.engine);
-        let (mut weights, config) = (model.weights()?, &model.base.config);
-        if !has_head(&weights) {
+        let is_classifier = setup.part == Part::Classifier;
+        let base = if is_classifier { model.base.clone() } else { model.embedder_base()? };
+        let (mut weights, config) = (if is_classifier { model.weights()? } else { base.weights }, &base.config);
+        weights.retain(|name, _| is_classifier || !name.starts_with("head."));
+        if is_classifier && !has_head(&weights) {
             add_linear(&mut weights, "head.pooler", config.hidden_size, config.hidden_size, random)?;
             add_linear(&mut weights, "head.classifier", LABELS.len(), config.hidden_size, random)?;
         }
         // One layer is too few to compare two names.
-        for name in (1..config.num_hidden_layers - 1).map(exit_name).filter(|_| exits) {
+        for name in (1..config.num_hidden_layers - 1).map(exit_name).filter(|_| is_classifier && exits) {
             if !weights.contains_key(&format!("{name}.weight")) {
                 add_linear(&mut weights, &name, LABELS.len(), config.hidden_size, random)?;
             }
@@ -92,8 +103,13 @@ impl Network {
             }
         }
         weights.extend(variables.iter().map(|(name, variable)| (name.clone(), variable.as_tensor().clone())));
-        let classifier = Classifier::new(&model.base.config, &weights, &engine.for_training())?;
-        Ok(Self { classifier, tokenizer: model.base.tokenizer.clone(), engine: engine.clone(), loss, variables })
+        let transformer = match setup.part {
+            Part::Classifier => {
+                Transformer::Classifier(Classifier::new(config, &weights, &engine.for_training())?.into())
+            }
+            Part::Embedder => Transformer::Embedder(Encoder::new(config, &weights, &engine.for_training())?.into()),
+        };
+        Ok(Self { transformer, tokenizer: base.tokenizer, engine: engine.clone(), loss, variables })
     }
 
     /// Each trainable tensor's name and number of elements, in the order of all flat vectors here.
@@ -128,7 +144,13 @@ impl Network {
 
     /// The summed loss, the number of right answers, and the exits' summed loss.
     fn forward(&self, examples: &[&Example], batch: &Batch) -> Result<[Tensor; 3]> {
-        let (logits, early) = self.classifier.all_logits(batch)?;
+        let (logits, early) = match &self.transformer {
+            Transformer::Classifier(classifier) => classifier.all_logits(batch)?,
+            Transformer::Embedder(encoder) => {
+                let [loss, right] = contrastive::loss(examples, batch, &encoder.forward(batch, false)?)?;
+                return Ok([loss.clone(), right, loss.zeros_like()?]);
+            }
+        };
         let one_hot = examples.iter().flat_map(|example| LABELS.map(|label| f32::from(label == example.label)));
         let wanted = Tensor::from_iter(one_hot, logits.device())?.reshape(logits.shape())?;
         let losses = match self.loss {
@@ -149,7 +171,12 @@ impl Network {
 
     fn shards<'a, 'b>(&self, examples: &'a [&'b Example]) -> Vec<&'a [&'b Example]> {
         let for_cores = examples.len().div_ceil(rayon::current_num_threads()).clamp(1, LARGEST_SHARD);
-        examples.chunks(if self.engine.is_gpu() { LARGEST_GPU_SHARD } else { for_cores }).collect()
+        let size = match self.transformer {
+            Transformer::Embedder(_) => EMBEDDER_SHARD,
+            Transformer::Classifier(_) if self.engine.is_gpu() => LARGEST_GPU_SHARD,
+            Transformer::Classifier(_) => for_cores,
+        };
+        examples.chunks(size).collect()
     }
 
     fn run<T: Send>(
@@ -157,7 +184,11 @@ impl Network {
         shards: &[&[&Example]],
         run: impl Fn(&[&Example], &Batch) -> Result<T> + Sync,
     ) -> Result<Vec<T>> {
-        self.engine.run(shards, |example| self.tokenizer.pair(&example.first, &example.second), run)
+        let tokenize = |Example { first, second, .. }: &Example| match self.transformer {
+            Transformer::Classifier(_) => Ok(vec![self.tokenizer.pair(first, second)?]),
+            Transformer::Embedder(_) => Ok(vec![self.tokenizer.single(first)?, self.tokenizer.single(second)?]),
+        };
+        self.engine.run(shards, |example| tokenize(example), run)
     }
 
     /// The mean loss of a batch, and its gradient.

@@ -8,6 +8,12 @@ const EPSILON: f32 = 1e-8;
 const LARGEST_GRADIENT_NORM: f32 = 1.0;
 const CHUNK: usize = 1 << 15;
 
+/// The share of the peak learning rate at a point of a run, from 0 to 1. It rises briefly and then falls to zero.
+pub fn schedule(progress: f32) -> f32 {
+    const WARM_UP: f32 = 0.04;
+    (progress / WARM_UP).min((1.0 - progress) / (1.0 - WARM_UP))
+}
+
 #[derive(Clone)]
 pub struct AdamW {
     pub parameters: Vec<f32>,

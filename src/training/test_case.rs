@@ -6,7 +6,7 @@ use rand::seq::{IndexedRandom, SliceRandom};
 use super::corpus::{SourceKind, paper};
 use super::progress::Progress;
 use super::trainer::Trainer;
-use super::{Example, Hyperparameters, Method, Random, Setup};
+use super::{Example, Hyperparameters, Method, Part, Random, Setup};
 use crate::Result;
 use crate::alignment::Relation;
 use crate::model::{Engine, Model};
@@ -19,12 +19,15 @@ const EPOCHS: usize = 3;
 const SEED: u64 = 1;
 
 /// Which examples to fine-tune on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, strum::VariantArray, strum::EnumString, strum::IntoStaticStr, strum::EnumMessage,
+)]
+#[strum(serialize_all = "kebab-case")]
 pub enum FineTuning {
     /// The statements within each ontology, and their reverses.
     TestCase,
     /// Those, and as many pairs of WordNet synonyms.
-    #[value(name = "test-case+")]
+    #[strum(serialize = "test-case+")]
     TestCasePlus,
 }
 
@@ -60,7 +63,14 @@ impl FineTuning {
         let method = Method::Adapter { rank: 8 };
         let trainer = Trainer::new(
             model,
-            Setup { method, loss: model.loss, exits: false, engine: engine.clone(), seed: SEED },
+            Setup {
+                part: Part::Classifier,
+                method,
+                loss: model.loss,
+                exits: false,
+                engine: engine.clone(),
+                seed: SEED,
+            },
             &examples,
         )?;
         let shown = (EPOCHS * examples.len()).min(MOST_SHOWN);

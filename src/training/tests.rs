@@ -21,7 +21,7 @@ fn examples() -> Vec<Example> {
 }
 
 fn setup(method: Method, loss: Loss) -> Setup {
-    Setup { method, loss, exits: false, engine: Precision::F32.into(), seed: 1 }
+    Setup { part: Part::Classifier, method, loss, exits: false, engine: Precision::F32.into(), seed: 1 }
 }
 
 fn settings(epochs: f32) -> Hyperparameters {

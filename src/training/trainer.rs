@@ -3,21 +3,35 @@
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
 
+use super::example::RUN;
 use super::network::{Fit, Method, Network};
-use super::optimizer::AdamW;
+use super::optimizer::{AdamW, schedule};
 use super::{Example, Random, random_stream};
 use crate::model::{CONTEXT_MARK, Engine, Loss, Model};
 use crate::{Error, Result};
 
-/// The share of a run over which the learning rate rises. It then falls to zero.
-const WARM_UP: f32 = 0.04;
+/// The share of its learnt change that the embedder's matrices keep. With all of it, the embedder forgets the fields
+/// that its corpus lacks (Wortsman et al. 2022).
+const EMBEDDER_SHARE: f64 = 0.5;
+
+/// Which of a model's two transformers to train.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Part {
+    /// The relation classifier, onwards from what it has learnt.
+    #[default]
+    Classifier,
+    /// The embedder, anew from its base encoder.
+    Embedder,
+}
 
 /// What stays the same throughout a training.
 #[derive(Clone, Debug)]
 pub struct Setup {
-    /// Which weights to train.
+    /// Which transformer to train.
+    pub part: Part,
+    /// Which of its weights to train.
     pub method: Method,
-    /// What to minimise.
+    /// What the classifier minimises.
     pub loss: Loss,
     /// Whether to add early exits, which answer easy pairs after fewer layers. A model that has them keeps them.
     pub exits: bool,
@@ -57,7 +71,12 @@ impl Hyperparameters {
         }
     }
 
-    /// The same with batches that keep a GPU busy, as far as the examples leave enough steps.
+    /// Settings for tuning the embedder. A larger batch gives each text more negatives.
+    pub fn for_embedder(seed: u64) -> Self {
+        Self { learning_rate: 5e-4, weight_decay: 0.01, batch_size: 128, epochs: 1.0, seed }
+    }
+
+    /// These settings with batches that keep a GPU busy, as far as the examples leave enough steps.
     #[must_use]
     pub fn for_gpu(self, examples: usize) -> Self {
         const ENOUGH_STEPS: usize = 4000;
@@ -110,11 +129,11 @@ impl<'a> Trainer<'a> {
 
     /// The examples from a position in the run onwards, shuffled anew for each epoch.
     fn stream(&self, seed: u64, from: usize) -> impl Iterator<Item = &'a Example> {
-        let examples = self.examples;
+        let (examples, run) = (self.examples, if self.setup.part == Part::Embedder { RUN } else { 1 });
         let epochs = (from / examples.len()..).flat_map(move |epoch| {
-            let mut order: Vec<_> = examples.iter().collect();
+            let mut order: Vec<_> = examples.chunks(run).collect();
             order.shuffle(&mut random_stream(seed, epoch as u64));
-            order
+            order.into_iter().flatten()
         });
         epochs.skip(from % examples.len())
     }
@@ -137,8 +156,12 @@ impl<'a> Trainer<'a> {
                 return Err(Error::Invalid("the training diverged; try a lower learning rate".into()));
             }
             let progress = (run.seen as f32 + batch.len() as f32 / 2.0) / length as f32;
-            let schedule = (progress / WARM_UP).min((1.0 - progress) / (1.0 - WARM_UP));
-            run.optimizer.step(&gradient, settings.learning_rate * schedule, settings.weight_decay, &self.decayed);
+            run.optimizer.step(
+                &gradient,
+                settings.learning_rate * schedule(progress),
+                settings.weight_decay,
+                &self.decayed,
+            );
             run.seen += batch.len();
             after_step(run, loss)?;
         }
@@ -152,10 +175,15 @@ impl<'a> Trainer<'a> {
 
     /// The starting model with what the run has learnt.
     pub fn model(&self, run: &Run) -> Result<Model> {
+        let learnt = self.network.to_adapter(&run.optimizer.parameters)?;
+        if self.setup.part == Part::Embedder {
+            return Ok(Model { embedder: Some(learnt.scaled(EMBEDDER_SHARE)?), ..self.start.clone() });
+        }
         let has_context = self.examples.iter().any(|example| example.first.contains(CONTEXT_MARK));
         Ok(Model {
             base: self.start.base.clone(),
-            adapter: self.start.adapter.followed_by(&self.network.to_adapter(&run.optimizer.parameters)?)?,
+            adapter: self.start.adapter.followed_by(&learnt)?,
+            embedder: self.start.embedder.clone(),
             loss: self.setup.loss,
             reads_context: self.start.reads_context || has_context,
         })

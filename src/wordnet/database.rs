@@ -4,7 +4,7 @@ use std::path::Path;
 
 use rustc_hash::FxHashMap;
 
-use crate::ontology::{Link, Name, Ontology, OntologyBuilder};
+use crate::ontology::{Annotation, AnnotationKind, Link, Name, Ontology, OntologyBuilder};
 use crate::{Error, Result, files};
 
 /// People, places and Latin taxa are a third of the nouns, and are seldom classes.
@@ -24,7 +24,7 @@ pub fn read(folder: &Path) -> Result<Ontology> {
 }
 
 /// The numbered lines after the licence, which is indented.
-fn entries(text: &str) -> impl Iterator<Item = (usize, &str)> {
+pub(super) fn entries(text: &str) -> impl Iterator<Item = (usize, &str)> {
     (1..).zip(text.lines()).filter(|(_, line)| !line.starts_with(' ') && !line.is_empty())
 }
 
@@ -57,11 +57,33 @@ fn senses(folder: &Path) -> Result<Senses> {
     Ok(senses)
 }
 
+/// One line of a data file.
+pub(super) struct Entry<'a> {
+    pub offset: &'a str,
+    pub words: Vec<&'a str>,
+    /// Each has its symbol, the other synset's offset and part of speech, and the numbers of the two words.
+    pub pointers: Vec<[&'a str; 4]>,
+    definition: &'a str,
+}
+
+impl<'a> Entry<'a> {
+    pub fn parse(line: &'a str) -> Option<Self> {
+        let (fields, gloss) = line.split_once(" | ").unwrap_or((line, ""));
+        let fields: Vec<_> = fields.split(' ').collect();
+        let (words, pointers) = fields.get(4..)?.split_at_checked(2 * usize::from_str_radix(fields[3], 16).ok()?)?;
+        Some(Self {
+            offset: fields[0],
+            words: words.iter().step_by(2).copied().collect(),
+            pointers: pointers.get(1..)?.as_chunks().0.to_vec(),
+            // Examples follow in quotes.
+            definition: gloss.split("; \"").next()?,
+        })
+    }
+}
+
 fn add_synset(line: &str, senses: &Senses, builder: &mut OntologyBuilder) -> Option<()> {
-    let fields: Vec<_> = line.split(" | ").next()?.split(' ').collect();
-    let offset = *fields.first()?;
-    let (words, pointers) = fields.get(4..)?.split_at_checked(2 * usize::from_str_radix(fields[3], 16).ok()?)?;
-    let names = words.iter().step_by(2).map(|word| {
+    let Entry { offset, words, pointers, definition } = Entry::parse(line)?;
+    let names = words.iter().map(|word| {
         let weight = senses.get(&(word.to_lowercase(), offset.into())).unwrap_or(&1.0);
         Name::new(
             &word.to_lowercase(),
@@ -69,7 +91,8 @@ fn add_synset(line: &str, senses: &Senses, builder: &mut OntologyBuilder) -> Opt
         )
     });
     builder.class(&iri(offset), names);
-    for pointer in pointers.get(1..)?.chunks_exact(4) {
+    builder.annotate(&iri(offset), [Annotation::new(AnnotationKind::Definition, definition)]);
+    for pointer in pointers {
         match pointer {
             ["@" | "@i", other, "n", _] => builder.link(&iri(offset), Link::Parent, &iri(other)),
             ["#p", other, "n", _] => builder.link(&iri(offset), Link::Whole, &iri(other)),

@@ -44,8 +44,16 @@ pub fn extract(folder: &Path) -> Result<Vec<u8>> {
         let numbers = |synsets: &[ClassId]| synsets.iter().map(ClassId::to_string).collect::<Vec<_>>().join(" ");
         format!("{}\t{}\t{}\n", words.join("|"), numbers(&class.parents), numbers(&class.wholes))
     });
+    packed(&String::from_iter(lines), folder)
+}
+
+pub(super) fn packed(text: &str, folder: &Path) -> Result<Vec<u8>> {
     let mut packer = GzEncoder::new(Vec::new(), Compression::best());
-    packer.write_all(String::from_iter(lines).as_bytes()).and_then(|()| packer.finish()).map_err(Error::writing(folder))
+    packer.write_all(text.as_bytes()).and_then(|()| packer.finish()).map_err(Error::writing(folder))
+}
+
+pub(super) fn unpacked(extract: &[u8]) -> String {
+    std::io::read_to_string(GzDecoder::new(extract)).expect("the built-in extract is gzipped text")
 }
 
 pub struct WordNet {
@@ -62,9 +70,7 @@ fn weighted_words(field: &str) -> impl Iterator<Item = (&str, f32)> {
 
 impl WordNet {
     pub fn built_in() -> &'static Self {
-        static TEXT: LazyLock<String> = LazyLock::new(|| {
-            std::io::read_to_string(GzDecoder::new(EXTRACT)).expect("the built-in extract is gzipped text")
-        });
+        static TEXT: LazyLock<String> = LazyLock::new(|| unpacked(EXTRACT));
         static PARSED: LazyLock<WordNet> = LazyLock::new(|| WordNet::parse(&TEXT));
         &PARSED
     }
@@ -97,10 +103,20 @@ impl WordNet {
         self.synsets[synset as usize][field].split(' ').filter_map(|number| number.parse().ok())
     }
 
+    pub fn first_word(&self, synset: Synset) -> &'static str {
+        weighted_words(self.synsets[synset as usize][0]).next().unwrap_or_default().0
+    }
+
     /// The other words of all of a word's synsets.
     pub fn synonyms_of(&self, word: &str) -> impl Iterator<Item = &'static str> {
         let words = self.senses(word).iter().flat_map(|&(synset, _)| weighted_words(self.synsets[synset as usize][0]));
         words.map(|(other, _)| other).filter(move |other| *other != word)
+    }
+
+    /// The nouns of one word and four letters or more, sorted.
+    pub fn single_words(&self) -> Vec<&'static str> {
+        let is_plain = |word: &&str| word.len() > 3 && word.bytes().all(|byte| byte.is_ascii_lowercase());
+        crate::sets::as_set(self.senses.keys().copied().filter(is_plain).collect())
     }
 
     /// The words of each synset that is the commonest sense of several.

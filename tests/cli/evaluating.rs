@@ -100,3 +100,25 @@ fn swapped_sides_and_unknown_iris_are_pointed_out() {
     }
     assert_eq!(scratch.succeed(&[&["evaluate", &reference, &reference], &ontologies[..]].concat()).stderr, "");
 }
+
+#[test]
+fn a_crosswalk_judges_only_the_classes_that_it_places() {
+    let scratch = Scratch::new();
+    let names: Vec<_> = (0..30).map(|number| [format!("s{number}"), format!("t{number}")]).collect();
+    let cells = names
+        .iter()
+        .enumerate()
+        .map(|(number, [source, target])| (&**source, if number < 10 { "=" } else { "<" }, &**target));
+    scratch.write("case/reference.rdf", alignment_xml(&Vec::from_iter(cells.chain([("s0", "~", "t1")]))));
+    let right = [("s0", "=", "t0"), ("s10", "<", "t10")];
+    let wrong = [("s1", "=", "other"), ("s11", "<", "t0")];
+    let unjudged = [("s0", "=", "t1"), ("new", "<", "t0"), ("s2", ">", "t12"), ("s3", "PartOf", "t4")];
+    scratch.write("found.rdf", alignment_xml(&[&right[..], &wrong, &unjudged, &[("new", "=", "other")]].concat()));
+    for (is_complete, found) in [(false, [2, 4]), (true, [3, 5])] {
+        scratch.write("case/case.json", format!(r#"{{"family": "tests", "complete": {is_complete}}}"#));
+        let scores = scratch.json(&["evaluate", "found.rdf", "case/reference.rdf", "--json"]);
+        let counts =
+            |count| ["equivalence", "typed"].map(|measure| scores["crosswalk"][measure][count].as_u64().unwrap());
+        assert_eq!(["right", "found", "expected"].map(counts), [[1, 2], found, [10, 30]]);
+    }
+}

@@ -69,7 +69,7 @@ fn wrong_files_and_places_are_named() {
         .unwrap()
         .set_len(relata::files::LARGEST_TEXT + 1)
         .unwrap();
-    scratch.write("future/relata.json", r#"{"format": 2}"#);
+    scratch.write("future/relata.json", r#"{"format": 3}"#);
     for (arguments, message) in [
         (&["match", "absent.rdf", &target][..], "cannot read absent.rdf"),
         (&["match", "huge.nt", &target], "huge.nt: larger than the limit of 2 GiB"),

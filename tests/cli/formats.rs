@@ -143,11 +143,11 @@ fn the_syntaxes_of_owl_give_the_ontology_that_turtle_gives() {
 
 #[test]
 fn obo_gives_the_ontology_that_its_owl_form_gives() {
-    let turtle = r#"@prefix obo: <http://purl.obolibrary.org/obo/> .
+    let turtle = r#"@prefix obo: <http://purl.obolibrary.org/obo/> . @prefix oio: <http://www.geneontology.org/formats/oboInOwl#> .
         obo:BODY_1 rdfs:label "knee" ; <http://www.geneontology.org/formats/oboInOwl#hasExactSynonym> "genu", "the \"knee\"" ;
-            skos:hiddenLabel "stifle" ;
+            skos:hiddenLabel "stifle" ; oio:hasNarrowSynonym "kneecap" ;
             rdfs:subClassOf obo:BODY_2, [ owl:onProperty obo:BFO_0000050 ; owl:someValuesFrom obo:BODY_3 ] .
-        obo:BODY_2 rdfs:label "joint {1}" . obo:BODY_3 a owl:Class ; rdfs:label "leg" .
+        obo:BODY_2 rdfs:label "joint {1}" ; oio:hasDbXref "Wikipedia:Joint" . obo:BODY_3 a owl:Class ; rdfs:label "leg" .
         obo:BFO_0000050 a owl:ObjectProperty ; rdfs:label "part of" ."#;
     assert_eq!(read(&OBO[OBO.find("[Term]").unwrap()..]), read(OBO));
     assert_eq!(read(OBO), Ontology::from_path(Scratch::new().turtle("a.ttl", turtle)).unwrap());

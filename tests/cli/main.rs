@@ -6,6 +6,7 @@ mod failing;
 mod formats;
 mod manners;
 mod matching;
+mod meaning;
 mod properties;
 mod reading;
 mod refining;

@@ -7,9 +7,12 @@ fn a_fine_taxonomy_finds_its_equals_and_homes_in_a_coarse_one() {
     let [source, target, _] = case("instruments");
     let alignment = Scratch::new().alignment(&["match", &source, &target]);
     let found = statements(&alignment);
-    for expected in
-        ["Guitars = Guitar", "BassGuitars < Guitar", "Trumpets < BrassInstrument", "Cymbals < PercussionInstrument"]
-    {
+    for expected in [
+        "Guitars = Guitar",
+        "Violins < StringInstrument",
+        "Trumpets < BrassInstrument",
+        "Cymbals < PercussionInstrument",
+    ] {
         assert!(found.contains(expected), "{expected} is not in {found:#?}");
     }
     assert!(!found.contains("Trumpets < StringInstrument"), "a second home must be nearly as likely as the first");
@@ -17,12 +20,16 @@ fn a_fine_taxonomy_finds_its_equals_and_homes_in_a_coarse_one() {
 }
 
 #[test]
-fn synonyms_match_and_implied_pairs_are_left_out_where_both_sides_are_alike() {
+fn synonyms_match_and_subsumptions_are_stated_unless_implied() {
     let [source, target, _] = case("transport");
     let found = statements(&Scratch::new().alignment(&["match", &source, &target]));
-    for expected in
-        ["Automobile = Cars", "Truck = Lorries", "RailwayStation = TrainStations", "Cockpit PartOf Aircraft"]
-    {
+    for expected in [
+        "Helicopter < Aircraft",
+        "Automobile = Cars",
+        "Truck = Lorries",
+        "RailwayStation = TrainStations",
+        "Cockpit PartOf Aircraft",
+    ] {
         assert!(found.contains(expected), "{expected} is not in {found:#?}");
     }
     assert!(!found.contains("Driver > BusDrivers"));
@@ -119,4 +126,64 @@ fn a_cycle_in_the_hierarchy_is_matched_like_any_other() {
     );
     let found = statements(&scratch.alignment(&["match", "a.rdf", "a.rdf"]));
     assert_eq!(Vec::from_iter(found), ["Oak = Oak", "Plant = Plant", "Tree = Tree"]);
+}
+
+#[test]
+fn min_confidence_leaves_out_weaker_cells_and_changes_no_other() {
+    let (scratch, [source, target, _]) = (Scratch::new(), case("instruments"));
+    let all = scratch.alignment(&["match", &source, &target]);
+    let sure = scratch.alignment(&["match", &source, &target, "--min-confidence", "0.85"]);
+    let expected: Vec<_> = all.correspondences().iter().filter(|cell| cell.confidence >= 0.85).cloned().collect();
+    assert!((1..all.correspondences().len()).contains(&expected.len()));
+    assert_eq!(sure.correspondences(), expected);
+    assert_eq!(scratch.run(&["match", &source, &target, "--min-confidence", "85"]).code, Some(2));
+}
+
+#[test]
+fn a_confidence_does_not_depend_on_the_relations_asked_for() {
+    let (scratch, [source, target, _]) = (Scratch::new(), case("transport"));
+    let all = scratch.alignment(&["match", &source, &target]);
+    for kind in ["equivalence", "subsumption"] {
+        let some = scratch.alignment(&["match", &source, &target, "--relations", kind]);
+        assert!(some.correspondences().iter().all(|cell| all.correspondences().contains(cell)), "{kind}");
+    }
+}
+
+#[test]
+fn only_benchmarks_guess_what_a_reference_lists() {
+    let scratch = Scratch::new();
+    let properties = String::from_iter((0..10).map(|number| format!(":link{number} a owl:ObjectProperty .")));
+    scratch.turtle("case/source.rdf", &format!(":Violin a owl:Class . :Chair a owl:Class . {properties}"));
+    scratch.turtle("case/target.rdf", &format!(":MusicalInstrument a owl:Class . :Chair a owl:Class . {properties}"));
+    scratch.write("case/reference.rdf", alignment_xml(&[]));
+    assert!(
+        statements(&scratch.alignment(&["match", "case/source.rdf", "case/target.rdf"]))
+            .contains("Violin < MusicalInstrument")
+    );
+    let has_subsumptions = |flags: &[&str]| {
+        scratch.json(&[&["evaluate", "case", "--json"], flags].concat())["pooled"]["by_relation"].get("<").is_some()
+    };
+    assert_eq!([has_subsumptions(&[]), has_subsumptions(&["--homes", "new"])], [false, true]);
+}
+
+#[test]
+fn a_tiny_source_is_not_flooded_with_unrelated_classes() {
+    let scratch = Scratch::new();
+    scratch.write("tiny.txt", "Music > Violins\nMusic > Drums\n");
+    let organs = ["liver", "kidney", "lung", "heart", "spleen", "stomach", "pancreas", "bladder", "colon", "thyroid"];
+    let parts = ["artery", "vein", "nerve", "capsule", "epithelium", "ligament", "lymph node", "stroma"];
+    let paths = organs.iter().flat_map(|organ| parts.map(|part| format!("anatomy > {organ} > {organ} {part}\n")));
+    scratch.write("large.txt", String::from_iter(paths));
+    assert_eq!(statements(&scratch.alignment(&["match", "tiny.txt", "large.txt"])), [].into());
+}
+
+#[test]
+fn descriptions_are_read_and_codes_are_written() {
+    let scratch = Scratch::new();
+    scratch.write("a.csv", "code,parent,name,description\n01,,Fruit,\n011,01,Apples,\"Crisp, round fruit\"\n");
+    scratch.turtle("b.ttl", r#":x skos:prefLabel "apple" ; skos:notation "A|1" ; skos:broader :Fruit ."#);
+    scratch.succeed(&["match", "a.csv", "b.ttl", "-o", "found.tsv"]);
+    assert!(scratch.read("found.tsv").contains("\tsubject_notation=011|object_notation=A%7C1\n"));
+    let sheet = relata::ontology::Ontology::from_path(scratch.path("a.csv")).unwrap();
+    assert!(sheet.classes().iter().any(|class| class.definition() == Some("Crisp, round fruit")));
 }

@@ -64,3 +64,31 @@ proptest! {
         }
     }
 }
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 24, rng_seed: RngSeed::Fixed(2), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn swapping_the_sides_mirrors_the_alignment(source in ontologies(), target in ontologies()) {
+        prop_assume!(source != target);
+        let [forward, backward] = [[&source, &target], [&target, &source]].map(|[a, b]| MATCHER.align(a, b, &RelationKind::DEFAULT).unwrap());
+        let mirrored = backward.correspondences().iter().cloned().map(|cell| Correspondence {
+            predicate: Predicate::Known(cell.predicate.known().unwrap().mirrored()),
+            source: cell.target,
+            target: cell.source,
+            ..cell
+        });
+        prop_assert_eq!(forward, mirrored.collect());
+    }
+
+    #[test]
+    fn every_cell_is_a_scored_candidate_with_its_probability(source in ontologies(), target in ontologies()) {
+        let scored = MATCHER.score(&source, &target, &Alignment::default()).unwrap();
+        prop_assert!(scored.iter().all(|pair| (pair.probabilities.0.iter().sum::<f32>() - 1.0).abs() < 1e-4));
+        for cell in MATCHER.align(&source, &target, &[RelationKind::Equivalence]).unwrap().correspondences() {
+            let pair = scored.iter().find(|pair| pair.source.iri == cell.source && pair.target.iri == cell.target);
+            prop_assert_eq!(pair.map(|pair| pair.probabilities[Some(Relation::Equal)]), Some(cell.confidence));
+            prop_assert!(!cell.reasons.is_empty());
+        }
+    }
+}

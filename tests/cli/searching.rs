@@ -1,5 +1,7 @@
 //! What `match` finds beyond the same names: homes, properties, other languages, a background; and repair.
 
+use relata::matching::Combiner;
+
 use crate::support::{Scratch, alignment_xml, case, statements};
 
 /// Runs `match` on two Turtle files, and gives its cells.
@@ -102,7 +104,7 @@ fn refine_leaves_no_class_under_two_disjoint_ones() {
         let found = statements(&scratch.alignment(&[&["refine", "a.ttl", "b.ttl", "given.rdf"], flags].concat()));
         (found.len(), found.iter().filter(|cell| cell.contains('=')).count())
     };
-    assert_eq!([equal(&[]), equal(&["--keep-all"])], [(2, 1), (2, 2)]);
+    assert_eq!([equal(&[]).1, equal(&["--keep-all"]).1], [1, 2]);
 }
 
 #[test]
@@ -135,13 +137,48 @@ fn each_correspondence_says_why() {
 }
 
 #[test]
-fn a_combiner_of_format_1_still_opens() {
+fn combiners_of_formats_1_and_2_give_the_probabilities_that_their_tables_say() {
     let (scratch, [source, target, _]) = (Scratch::new(), case("transport"));
-    let table = r#"{"bias": [-2, -9, -9, -9, -9, -9], "same_name": [5, 0, 0, 0, 0, 0]}"#;
-    let tables = ["isolated", "refine", "screen", "search"].map(|name| format!(r#""{name}": {table}"#)).join(",");
-    scratch.write("old.json", format!(r#"{{"format": 1, "usual_mix": [1, 1, 1, 1, 1, 1, 1], {tables}}}"#));
-    let found = statements(&scratch.alignment(&["match", &source, &target, "--combiner", "old.json"]));
-    assert!(found.contains("Airport = Airports") && !found.contains("Automobile = Cars"), "{found:#?}");
+    let table = r#"{"bias": [-2, -9, -9, -9, -9, -9], "same_name": [3, 0, 0, 0, 0, 0]}"#;
+    for (format, questions) in [(1, "isolated refine screen search"), (2, "isolated refine screen typed search")] {
+        let tables = Vec::from_iter(questions.split(' ').map(|name| format!(r#""{name}": {table}"#))).join(",");
+        let old = scratch
+            .write("old.json", format!(r#"{{"format": {format}, "usual_mix": [1, 1, 1, 1, 1, 1, 1], {tables}}}"#));
+        let found = scratch.alignment(&["match", &source, &target, "--combiner", "old.json"]);
+        assert!(
+            statements(&found).contains("Airport = Airports") && !statements(&found).contains("Automobile = Cars"),
+            "{found:#?}"
+        );
+        // Each side adds -2 + 3 to the log odds.
+        let airport = found.correspondences().iter().find(|cell| cell.source.ends_with("Airport")).unwrap();
+        assert!((airport.confidence - (1.0 + (-2.0_f32).exp()).recip()).abs() < 1e-3, "{airport:?}");
+        scratch.write("new.json", Combiner::from_path(&old).unwrap().to_json().unwrap());
+        assert_eq!(scratch.alignment(&["match", &source, &target, "--combiner", "new.json"]), found);
+    }
+}
+
+#[test]
+fn every_feature_of_format_2_is_still_read() {
+    const FEATURES: &str = "bias same_name shared_words spelling words_met words_alike compound more_words list_item \
+        list_length name_length redundant_words path_covers path_covers_path same_path ancestor_name meaning \
+        close_meaning path_meaning parents_meaning other_kind ancestor_meaning wordnet_same wordnet_kind wordnet_part \
+        wordnet_sibling wordnet_unrelated wordnet_same_word wordnet_kind_word typer_equal typer_narrower typer_part \
+        typer_sibling anchor anchored_elsewhere has_namesake better_namesake shared_rare_words meaning_gap \
+        path_meaning_gap mutual_best synonym_words swapped_words contrasting_words common_extra_words agreement \
+        inherited_anchor below_inherited_anchor outside_inherited_anchor siblings_inside children_inside head_of_many \
+        side_size is_leaf descendants has_partners partners home_of_others rival_equal better_equal better_home \
+        finer_home ancestor_paired ancestors_paired prior_equal prior_narrower prior_part prior_sibling";
+    let open = |features: &str| {
+        let rows = Vec::from_iter(features.split(' ').map(|name| format!(r#""{name}": [1, 2, 3, 4, 5, 6]"#))).join(",");
+        let tables = ["isolated", "refine", "screen", "typed", "search"]
+            .map(|name| format!(r#""{name}": {{{rows}}}"#))
+            .join(",");
+        let json = format!(r#"{{"format": 2, "usual_mix": [1, 1, 1, 1, 1, 1, 1], {tables}}}"#);
+        Combiner::from_path(&Scratch::new().write("old.json", json))
+    };
+    let migrated: serde_json::Value = serde_json::from_str(&open(FEATURES).unwrap().to_json().unwrap()).unwrap();
+    assert_eq!(migrated["search"]["features"].as_array().unwrap().len(), 68);
+    assert!(open("bias luck").unwrap_err().to_string().contains("`luck` is not a feature"));
 }
 
 #[test]

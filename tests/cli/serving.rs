@@ -93,7 +93,7 @@ fn contents(name: &str) -> [String; 3] {
 
 fn by_command_line(name: &str, flags: &[&str]) -> String {
     let [source, target, _] = case(name);
-    Scratch::new().succeed(&[&["match", &source, &target], flags].concat()).stdout
+    Scratch::new().succeed(&[&["match", &source, &target, "--homes", "auto"], flags].concat()).stdout
 }
 
 fn read_url(url: &str) -> String {

@@ -2,7 +2,7 @@ use std::process::Stdio;
 
 use relata::alignment::Alignment;
 
-use crate::support::Scratch;
+use crate::support::{Scratch, case, statements};
 
 /// A path list of made-up words, so that only training can teach a model how they relate.
 fn write_taxonomy(scratch: &Scratch) {
@@ -86,7 +86,8 @@ fn each_kind_of_source_gives_its_statements() {
         let pairs = scratch.read("corpus/training.tsv");
         assert!(pairs.contains("oak\ttree\t<\n") && pairs.contains("tree\toak\t>\n"), "{source}: {pairs}");
     }
-    assert!(scratch.run(&["corpus", "obo=a.txt", "-o", "corpus"]).error().contains("no hierarchy"));
+    scratch.write("flat.obo", "[Term]\nid: T:1\nname: tree\n");
+    assert!(scratch.run(&["corpus", "obo=flat.obo", "-o", "corpus"]).error().contains("no hierarchy"));
 }
 
 #[test]
@@ -140,4 +141,73 @@ fn a_combiner_fitted_on_generated_tasks_types_them() {
         "typed.rdf",
     ]);
     assert!(scratch.json(&["evaluate", "typed.rdf", &reference, "--json"])["exact"]["f1"].as_f64().unwrap() > 0.8);
+}
+
+#[test]
+fn a_tuned_embedder_learns_synonyms_and_leaves_the_classifier() {
+    let scratch = Scratch::new();
+    let synonyms = [["zorp", "teapot"], ["blick", "ladder"], ["quux", "violin"], ["wibble", "carpet"]];
+    scratch.write("pairs.tsv", String::from_iter(synonyms.map(|[word, synonym]| format!("{word}\t{synonym}\t=\n"))));
+    scratch.succeed(&[
+        "train",
+        "pairs.tsv",
+        "--embedder",
+        "--epochs",
+        "40",
+        "--rank",
+        "4",
+        "--learning-rate",
+        "0.01",
+        "-o",
+        "model",
+    ]);
+    // This combiner goes by the embeddings alone.
+    let table = r#"{"bias": [-3, -9, -9, -9, -9, -9], "meaning": [6, 0, 0, 0, 0, 0]}"#;
+    let tables = ["isolated", "refine", "screen", "search"].map(|name| format!(r#""{name}": {table}"#)).join(",");
+    scratch.write("cosine.json", format!(r#"{{"format": 1, "usual_mix": [1, 1, 1, 1, 1, 1, 1], {tables}}}"#));
+    for (file, side) in [("a.ttl", 0), ("b.ttl", 1)] {
+        scratch.turtle(file, &String::from_iter(synonyms.map(|words| format!(":{} a owl:Class .", words[side]))));
+    }
+    let found = |model| {
+        statements(&scratch.alignment(&["match", "a.ttl", "b.ttl", "--combiner", "cosine.json", "--model", model]))
+    };
+    assert_eq!(found("english"), [].into());
+    assert_eq!(found("model"), synonyms.map(|words| words.join(" = ")).into());
+    let classify = |model| scratch.succeed(&["classify", "apple", "fruit", "--model", model]).stdout;
+    assert_eq!(classify("model"), classify("english"));
+}
+
+#[test]
+fn a_model_folder_and_a_corpus_of_format_1_still_open() {
+    let scratch = Scratch::new();
+    scratch.write("corpus/corpus.json", r#"{"format": 1, "preset": "rich"}"#);
+    scratch.write("corpus/training.tsv", "sofa\tcouch\t=\nsofa\tseat\t<\n");
+    scratch.write("corpus/validation.tsv", "");
+    scratch.succeed(&["train", "corpus", "--base", "default", "--rank", "1", "-o", "model"]);
+    let base = relata::model::BASE_MODEL;
+    scratch.write(
+        "model/relata.json",
+        format!(r#"{{"format": 1, "base": "{base}", "loss": "cross-entropy", "reads_context": true}}"#),
+    );
+    let [source, target, _] = case("transport");
+    assert!(
+        statements(&scratch.alignment(&["match", &source, &target, "--model", "model"])).contains("Automobile = Cars")
+    );
+}
+
+#[test]
+fn a_fold_is_fitted_without_its_family() {
+    let scratch = Scratch::new();
+    write_taxonomy(&scratch);
+    scratch.succeed(&["corpus", "paths=shop.txt", "--pairs", "10", "--held-out", "15", "--tasks", "2", "-o", "corpus"]);
+    for (name, family) in [("instruments", "music"), ("transport", "travel")] {
+        for (file, path) in ["source.ttl", "target.ttl", "reference.rdf"].into_iter().zip(case(name)) {
+            scratch.write(&format!("real/{name}/{file}"), std::fs::read(path).unwrap());
+        }
+        scratch.write(&format!("real/{name}/case.json"), format!(r#"{{"family": "{family}", "complete": true}}"#));
+    }
+    scratch.succeed(&["model", "fit", "corpus/tasks", "real", "--folds", "folds", "-o", "all.json"]);
+    scratch.succeed(&["model", "fit", "corpus/tasks", "real/instruments", "-o", "music.json", "--threads", "1"]);
+    let search = |file| serde_json::from_str::<serde_json::Value>(&scratch.read(file)).unwrap()["search"].clone();
+    assert!(search("folds/travel.json") == search("music.json") && search("all.json") != search("music.json"));
 }

@@ -1,7 +1,9 @@
+use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
+
 use super::Prefixes;
 use crate::alignment::{Alignment, Correspondence, Ground, fingerprint};
 use crate::files::escapes::guarded;
-use crate::ontology::{EntityKind, Ontology};
+use crate::ontology::{AnnotationKind, EntityKind, Ontology};
 
 const COLUMNS: [&str; 9] = [
     "subject_id",
@@ -24,27 +26,43 @@ pub fn write(alignment: &Alignment, ontologies: [&Ontology; 2]) -> std::io::Resu
     let curie = |iri| prefixes.curie(iri).unwrap_or_default();
 
     let mut table = csv::WriterBuilder::new().delimiter(b'\t').from_writer(Vec::new());
-    table.write_record(COLUMNS)?;
-    for (cell, predicate) in &cells {
+    let notations: Vec<_> = cells.iter().map(|(cell, _)| notations(cell, ontologies)).collect();
+    let has_notations = notations.iter().any(|notations| !notations.is_empty());
+    table.write_record(COLUMNS.into_iter().chain(has_notations.then_some("other")))?;
+    for ((cell, predicate), notations) in cells.iter().zip(&notations) {
         let entities = [0, 1].map(|side| ontologies[side].entity(cell.ends()[side]));
         let [subject_label, object_label] =
             entities.map(|entity| entity.map(|(_, name)| guarded(name).into_owned()).unwrap_or_default());
         let [subject_type, object_type] = entities.map(|entity| entity.map_or("", |(kind, _)| entity_type(kind)));
-        table.write_record([
-            &*curie(&cell.source),
+        let [subject, predicate, object] = [&*cell.source, predicate, &cell.target].map(curie);
+        let fields = [
+            &*subject,
             &subject_label,
-            &curie(predicate),
-            &curie(&cell.target),
+            &predicate,
+            &object,
             &object_label,
             justification(cell),
             subject_type,
             object_type,
             &format!("{:.3}", cell.confidence.clamp(0.0, 1.0)),
-        ])?;
+        ];
+        table.write_record(fields.into_iter().chain(has_notations.then_some(&**notations)))?;
     }
     let rows = table.into_inner().map_err(csv::IntoInnerError::into_error)?;
     let content = [serde_json::to_vec(&prefixes.namespaces)?, rows.clone()].concat();
     Ok([metadata(&prefixes, &fingerprint(&content)).into_bytes(), rows].concat())
+}
+
+/// The codes of a cell's classes, as the key-value pairs that SSSOM's column `other` takes.
+fn notations(cell: &Correspondence, ontologies: [&Ontology; 2]) -> String {
+    // A spreadsheet may start a new cell at a separator.
+    const SEPARATORS: &AsciiSet = &CONTROLS.add(b'|').add(b',').add(b';').add(b'%');
+    let pairs =
+        ["subject", "object"].into_iter().zip(cell.ends()).zip(ontologies).filter_map(|((side, iri), ontology)| {
+            let notation = ontology[ontology.find(iri)?].annotated(AnnotationKind::Notation).next()?;
+            Some(format!("{side}_notation={}", utf8_percent_encode(notation, SEPARATORS)))
+        });
+    pairs.collect::<Vec<_>>().join("|")
 }
 
 /// The block above the table. The set is named by its content, so that it needs no date or chance.
@@ -94,12 +112,16 @@ pub fn entity_type(kind: EntityKind) -> &'static str {
 }
 
 fn justification(cell: &Correspondence) -> &'static str {
-    match cell.reasons.first().map(|reason| reason.ground) {
+    // That no rival is better supports nearly every cell, so any evidence of the pair's own comes first.
+    let own = cell.reasons.iter().find(|reason| reason.ground != Ground::OtherPairs && reason.weight >= 0.0);
+    match own.or(cell.reasons.first()).map(|reason| reason.ground) {
         Some(Ground::Names) => "semapv:LexicalMatching",
-        Some(Ground::Meaning | Ground::Typer) => "semapv:SemanticSimilarityThresholdMatching",
+        Some(Ground::Embeddings | Ground::Definitions | Ground::Classifier) => {
+            "semapv:SemanticSimilarityThresholdMatching"
+        }
         Some(Ground::Wordnet | Ground::Background) => "semapv:BackgroundKnowledgeBasedMatching",
         Some(Ground::Structure) => "semapv:StructuralMatching",
-        Some(Ground::OtherPairs) => "semapv:CompositeMatching",
+        Some(Ground::OtherPairs | Ground::Identifiers) => "semapv:CompositeMatching",
         Some(Ground::Repair) => "semapv:LogicalReasoning",
         Some(Ground::Trusted) | None => "semapv:UnspecifiedMatching",
     }

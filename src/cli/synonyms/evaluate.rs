@@ -3,6 +3,7 @@ use std::path::PathBuf;
 use relata::synonyms::{Curve, Judgements, Kind, draw_curves};
 use serde_json::{Map, Value};
 
+use crate::cli::choice::one_of;
 use crate::cli::output::{Output, write_file};
 use crate::cli::table::{row, table};
 
@@ -18,7 +19,7 @@ pub struct Evaluate {
     #[arg(required = true)]
     rankings: Vec<PathBuf>,
     /// Which rows count
-    #[arg(long, value_name = "LIST", value_enum, value_delimiter = ',', default_values_t = [Kind::Synonym, Kind::Duplicate])]
+    #[arg(long, value_name = "LIST", value_parser = one_of::<Kind>(), value_delimiter = ',', default_values_t = [Kind::Synonym, Kind::Duplicate])]
     kinds: Vec<Kind>,
     /// Give the precision among this many best pairs
     #[arg(long, value_name = "LIST", value_delimiter = ',', default_value = "10,50,100,500")]

@@ -7,6 +7,7 @@ use relata::synonyms::{
 };
 use strum::VariantArray;
 
+use crate::cli::choice::one_of;
 use crate::cli::options::EngineOptions;
 use crate::cli::output::{Output, write_file};
 use crate::cli::report::title;
@@ -74,7 +75,7 @@ pub struct Find {
 #[command(next_help_heading = "Embeddings")]
 struct EmbeddingOptions {
     /// How to compare the properties' vectors
-    #[arg(long, value_enum, ignore_case = true, default_value_t = Distance::L1)]
+    #[arg(long, value_parser = one_of::<Distance>(), ignore_case = true, default_value = "l1")]
     distance: Distance,
     /// Of an entity's vector
     #[arg(long, value_name = "N", default_value_t = 64)]

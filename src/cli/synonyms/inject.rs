@@ -2,6 +2,7 @@ use std::path::PathBuf;
 
 use relata::synonyms::{Injection, Rewrite, Split, Splitting};
 
+use crate::cli::choice::one_of;
 use crate::cli::output::{Output, write_file};
 
 /// Copy a graph with synthetic synonyms, to test a method on
@@ -18,7 +19,7 @@ pub struct Inject {
     #[arg(long, value_name = "FILE.tsv")]
     truth: PathBuf,
     /// What is dealt out between the two names
-    #[arg(long, value_enum, default_value_t = Split::Subject)]
+    #[arg(long, value_parser = one_of::<Split>(), default_value = "subject")]
     split: Split,
     /// The share that gets the new name
     #[arg(long, default_value_t = 0.5)]

@@ -20,7 +20,19 @@ const TILE: usize = 24;
 const SHAPES_AGREE: &str = "the weights' shapes are checked when they are loaded";
 
 /// The number type of the large matrix products.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    strum::VariantArray,
+    strum::EnumString,
+    strum::IntoStaticStr,
+    strum::EnumMessage,
+)]
+#[strum(serialize_all = "kebab-case")]
 pub enum Precision {
     /// 8-bit integers: the fast path.
     #[default]

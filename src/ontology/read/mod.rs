@@ -81,6 +81,13 @@ impl Ontology {
             let (path, iri) = (path.display(), &class.iri);
             log::warn!("{path} declares no base, so IRIs such as {iri:?} stay relative; add xml:base or @base");
         }
+        let unnamed: Vec<_> = ontology.classes().iter().filter(|class| class.is_unnamed).collect();
+        if 2 * unnamed.len() > ontology.classes().len() {
+            let (path, count, id) = (path.display(), unnamed.len(), unnamed[0].label());
+            log::warn!(
+                "{path}: {count} classes have no label, only an id such as `{id}`; ids are not compared as names"
+            );
+        }
         Ok(ontology)
     }
 }

@@ -113,7 +113,8 @@ fn check_manchester_depth(text: &str) -> Result<(), HornedError> {
 
 pub fn read_obo(text: Text, sink: Sink) -> Result<()> {
     let name = text.name().to_owned();
-    read_whole(&obo::essentials(text, LARGEST_HELD)?, &name, "OBO", sink, |text| {
+    let (text, set_aside) = obo::essentials(text, LARGEST_HELD)?;
+    read_whole(&text, &name, "OBO", &mut |quad| set_aside.restore(quad, sink), |text| {
         Ok(horned_owl::io::obo::reader::read(&mut text.as_bytes(), Default::default())?.0)
     })
 }

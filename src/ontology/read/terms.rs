@@ -1,6 +1,12 @@
 //! Making statements, for the syntaxes that are not RDF.
 
-use oxrdf::{GraphName, NamedNode, NamedOrBlankNode, Quad, Term};
+use oxrdf::{GraphName, Literal, NamedNode, NamedOrBlankNode, Quad, Term};
+
+use crate::ontology::{AnnotationKind, vocabulary};
+
+pub fn annotation(subject: impl Into<NamedOrBlankNode>, kind: AnnotationKind, text: &str) -> Quad {
+    statement(subject, NamedNode::new_unchecked(vocabulary::predicate(kind)), Literal::from(text))
+}
 
 pub fn owl(name: &str) -> NamedNode {
     NamedNode::new_unchecked(["http://www.w3.org/2002/07/owl#", name].concat())

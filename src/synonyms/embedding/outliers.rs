@@ -10,7 +10,10 @@ use crate::synonyms::ranking::{Ranking, Selection};
 use crate::{Error, Result};
 
 /// How far apart two vectors are.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, strum::VariantArray, strum::EnumString, strum::IntoStaticStr, strum::EnumMessage,
+)]
+#[strum(serialize_all = "kebab-case")]
 pub enum Distance {
     /// One minus the cosine of their angle.
     Cosine,

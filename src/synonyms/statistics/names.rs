@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::Result;
-use crate::model::{DEFAULT_MODEL, Embedder, Embedding, Engine, Model, nearest};
+use crate::model::{Embedder, Embedding, Engine, nearest};
 use crate::ontology::{local_name, normalize};
 use crate::sets::{as_set, shared};
 use crate::synonyms::graph::statement::fingerprint;
@@ -32,8 +32,7 @@ impl Names {
         log::info!("{count} properties have names in words");
         let mut meanings = match count {
             0 | 1 => Vec::new(),
-            _ => Embedder::new(&Model::load(DEFAULT_MODEL)?, engine)?
-                .embed(texts.iter().flatten().map(String::as_str))?,
+            _ => Embedder::published(engine)?.embed(texts.iter().flatten().map(String::as_str))?,
         }
         .into_iter();
         let names = texts.iter().map(|text| {

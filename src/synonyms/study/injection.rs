@@ -10,7 +10,10 @@ use crate::synonyms::tsv;
 use crate::{Error, Result};
 
 /// What is dealt out between the old name and the new.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, strum::VariantArray, strum::EnumString, strum::IntoStaticStr, strum::EnumMessage,
+)]
+#[strum(serialize_all = "kebab-case")]
 pub enum Split {
     /// Subjects, so that none has both names.
     Subject,

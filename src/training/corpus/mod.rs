@@ -1,5 +1,7 @@
 //! Training pairs from lexicons, ontologies and taxonomies.
 
+mod alike;
+mod contrasts;
 mod pairs;
 pub(crate) mod paper;
 mod rich;
@@ -9,6 +11,7 @@ mod tasks;
 mod translations;
 mod wording;
 
+use std::borrow::Cow;
 use std::path::Path;
 
 use rand::seq::{IndexedRandom, SliceRandom};
@@ -17,8 +20,8 @@ use rustc_hash::FxHashSet;
 pub use sources::{Source, SourceKind};
 
 use super::example::{Example, read_examples, write_examples};
-use super::{Random, random_stream};
-use crate::alignment::label_index;
+use super::{Part, Random, random_stream};
+use crate::alignment::{Relation, label_index};
 use crate::evaluation::Case;
 use crate::model::Loss;
 use crate::ontology::Ontology;
@@ -29,11 +32,26 @@ const FORMAT: u32 = 1;
 const MANIFEST: &str = "corpus.json";
 const TRAINING: &str = "training.tsv";
 const VALIDATION: &str = "validation.tsv";
+const ALIKE: &str = "alike.tsv";
 /// Training pairs for each validation pair.
 const VALIDATION_RATIO: usize = 50;
 
 /// Which kinds of pair to make.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum, serde::Serialize, serde::Deserialize)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    strum::VariantArray,
+    strum::EnumString,
+    strum::IntoStaticStr,
+    strum::EnumMessage,
+    serde::Serialize,
+    serde::Deserialize,
+)]
+#[strum(serialize_all = "kebab-case")]
 #[serde(rename_all = "kebab-case")]
 pub enum Preset {
     /// Far ancestors, parents as context, plurals, lists and hard negatives.
@@ -83,6 +101,8 @@ pub struct Corpus {
     pub training: Vec<Example>,
     /// Pairs that share no concept with those.
     pub validation: Vec<Example>,
+    /// For the embedder: names, each with a synonym, its definition or its parent.
+    pub alike: Vec<Example>,
 }
 
 /// A source that has been read and split in two.
@@ -141,7 +161,7 @@ impl Recipe {
         let trained = splits.iter().flat_map(|split| split.training.classes());
         let trained: FxHashSet<_> = trained.map(|class| singular(class.name())).collect();
         let (mut corpus, mut counts) = (Corpus { preset: self.preset, ..Corpus::default() }, Vec::new());
-        let random = &mut self.random(1);
+        let (random, mut alike) = (&mut self.random(1), Vec::new());
         for split in splits {
             let count = (self.pairs as f32 * split.share).ceil() as usize;
             let training = self.examples(&split.training, split.kind, count, random);
@@ -149,6 +169,9 @@ impl Recipe {
             training.iter().for_each(|example| by_label[label_index(example.label)] += 1);
             counts.push(by_label);
             corpus.training.extend(training);
+            if self.preset == Preset::Rich {
+                alike.extend(alike::runs(&split.training, count, &mut self.random(3)));
+            }
             let is_unseen =
                 |class: usize| split.held_out[class].names.iter().all(|name| !trained.contains(&singular(&name.text)));
             let unseen = split.held_out.subset(is_unseen);
@@ -160,16 +183,30 @@ impl Recipe {
             examples.shuffle(random);
             examples.truncate(most);
         }
+        corpus.alike = alike.into_flattened();
         (corpus, counts)
     }
 }
 
 impl Corpus {
+    /// The pairs that a part learns from. Without pairs of its own, the embedder takes the equivalent ones.
+    pub(super) fn for_part(&self, part: Part) -> Cow<'_, Self> {
+        let equivalent = self.training.iter().filter(|example| example.label == Some(Relation::Equal));
+        match part {
+            Part::Classifier => Cow::Borrowed(self),
+            Part::Embedder if self.alike.is_empty() => {
+                Cow::Owned(Self { training: equivalent.cloned().collect(), ..Self::default() })
+            }
+            Part::Embedder => Cow::Owned(Self { training: self.alike.clone(), ..Self::default() }),
+        }
+    }
+
     /// Writes the corpus as a folder.
     pub fn save(&self, folder: &Path) -> Result<()> {
         files::create_folder(folder)?;
         write_examples(&folder.join(TRAINING), &self.training)?;
         write_examples(&folder.join(VALIDATION), &self.validation)?;
+        write_examples(&folder.join(ALIKE), &self.alike)?;
         files::write_json(&folder.join(MANIFEST), &Manifest { format: FORMAT, preset: self.preset })
     }
 
@@ -182,6 +219,7 @@ impl Corpus {
             preset: files::read_versioned::<Manifest>(&path.join(MANIFEST), FORMAT)?.preset,
             training: read_examples(&path.join(TRAINING))?,
             validation: read_examples(&path.join(VALIDATION))?,
+            alike: if path.join(ALIKE).exists() { read_examples(&path.join(ALIKE))? } else { Vec::new() },
         })
     }
 }

@@ -19,6 +19,7 @@ pub struct PairSampler<'a> {
     with_synonyms: Pool,
     parts: Pool,
     by_word: FxHashMap<&'a str, Vec<ClassId>>,
+    by_name: FxHashMap<&'a str, Vec<ClassId>>,
 }
 
 /// Draws classes, the familiar ones more often.
@@ -41,7 +42,9 @@ fn familiarity(class: &Class) -> f32 {
 impl<'a> PairSampler<'a> {
     pub fn new(ontology: &'a Ontology) -> Self {
         let mut by_word = FxHashMap::<_, Vec<_>>::default();
+        let mut by_name = FxHashMap::<_, Vec<_>>::default();
         for class in ontology.ids() {
+            ontology[class].names.iter().for_each(|name| by_name.entry(&*name.text).or_default().push(class));
             content_words(ontology[class].name())
                 .into_iter()
                 .for_each(|word| by_word.entry(word).or_default().push(class));
@@ -56,6 +59,7 @@ impl<'a> PairSampler<'a> {
             with_synonyms: Pool::new(ontology, second_name),
             parts: Pool::new(ontology, |class| if class.wholes.is_empty() { 0.0 } else { familiarity(class) }),
             by_word,
+            by_name,
         }
     }
 
@@ -111,6 +115,18 @@ impl<'a> PairSampler<'a> {
             _ => self.class(random)?,
         };
         self.are_strangers(class, other).then_some(other)
+    }
+
+    /// Another class with this name.
+    pub fn namesake(&self, class: ClassId, name: &str, random: &mut Random) -> Option<ClassId> {
+        self.by_name.get(name)?.choose(random).copied().filter(|&other| other != class)
+    }
+
+    /// Whether both classes have parents, and no near ancestor in common.
+    pub fn are_far_apart(&self, a: ClassId, b: ClassId) -> bool {
+        let [own, other] =
+            [a, b].map(|class| self.ontology.ancestors(class).take(4).chain([class]).collect::<Vec<_>>());
+        own.len().min(other.len()) > 1 && !own.iter().any(|class| other.contains(class))
     }
 
     fn cousin(&self, class: ClassId, random: &mut Random) -> Option<ClassId> {

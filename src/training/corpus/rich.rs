@@ -7,9 +7,12 @@ use rand::seq::IndexedRandom;
 use rayon::prelude::*;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
+use super::contrasts;
 use super::pairs::PairSampler;
 use super::wording::{any_name, draw_name, in_context, list, reworded, separable_items};
 use crate::alignment::{Label, Relation};
+use crate::model::CONTEXT_MARK;
+use crate::ontology::words::content_words;
 use crate::ontology::{ClassId, Name, Ontology};
 use crate::training::{Example, Random, random_stream};
 
@@ -40,27 +43,37 @@ struct Generator<'a> {
 /// Up to `count` distinct examples; fewer if the ontology runs out of them.
 pub fn examples(ontology: &Ontology, count: usize, random: &mut Random) -> Vec<Example> {
     let generator = Generator { ontology, sampler: PairSampler::new(ontology) };
-    let kinds: [Kind; 9] = [
+    let kinds: [Kind; 15] = [
         (10, Some(Relation::Equal), Generator::synonyms),
         (8, Some(Relation::Equal), Generator::same_name),
         (31, Some(Relation::Narrower), Generator::ancestor),
         (5, Some(Relation::Narrower), Generator::list_member),
         (3, Some(Relation::Narrower), Generator::list_item),
         (2, Some(Relation::Narrower), Generator::compound),
-        (12, Some(Relation::PartOf), Generator::part),
-        (12, Some(Relation::Cohyponym), Generator::siblings),
-        (44, None, Generator::strangers),
+        (22, Some(Relation::PartOf), Generator::part),
+        (17, Some(Relation::Cohyponym), Generator::siblings),
+        (40, None, Generator::strangers),
+        (3, None, Generator::look_alikes),
+        (4, None, Generator::homonyms),
+        (10, Some(Relation::Cohyponym), |generator, random| generator.contrast(Relation::Cohyponym, random)),
+        (5, Some(Relation::Equal), |generator, random| generator.contrast(Relation::Equal, random)),
+        (3, Some(Relation::Narrower), |generator, random| generator.contrast(Relation::Narrower, random)),
+        (2, Some(Relation::Narrower), Generator::residual),
     ];
     let draw = |random: &mut Random| {
         let &(_, label, draw) = kinds.choose_weighted(random, |kind| kind.0).ok()?;
         let (first, second) = draw(&generator, random)?;
+        let are_homonyms = label.is_none() && first.name == second.name && first.class != second.class;
         let is_usable = first.name.len().max(second.name.len()) <= LONGEST_NAME
-            && (label == Some(Relation::Equal) || first.name != second.name);
-        let with_context = random.random_bool(SHARE_WITH_CONTEXT);
+            && (label == Some(Relation::Equal) || first.name != second.name || are_homonyms);
+        let with_context = are_homonyms || random.random_bool(SHARE_WITH_CONTEXT);
         let [first, second] = [first, second].map(|Mention { name, language, class }| {
             let name = reworded(&name, language, random);
             if with_context { in_context(&name, language, ontology, class, random) } else { name }
         });
+        // Only their parents tell homonyms apart.
+        let is_usable = is_usable
+            && (!are_homonyms || first != second && [&first, &second].iter().all(|text| text.contains(CONTEXT_MARK)));
         let example = Example::new(first, second, label);
         is_usable.then(|| if random.random() { example.mirrored() } else { example })
     };
@@ -171,6 +184,48 @@ impl<'a> Generator<'a> {
     fn siblings(&self, random: &mut Random) -> Draw<'a> {
         let class = self.sampler.class(random)?;
         Some((self.mention(class, random), self.mention(self.sampler.sibling(class, random)?, random)))
+    }
+
+    /// Two names that curators kept apart, unless one may be a kind of the other.
+    fn look_alikes(&self, random: &mut Random) -> Draw<'a> {
+        let class = self.sampler.class(random)?;
+        let pair = [class, *self.ontology[class].related.choose(random)?].map(|class| self.mention(class, random));
+        let has_all =
+            |long: &Mention, short: &Mention| content_words(&short.name).iter().all(|word| long.name.contains(word));
+        (!has_all(&pair[0], &pair[1]) && !has_all(&pair[1], &pair[0])).then(|| pair.into())
+    }
+
+    /// One short name, under its own parent and under an unrelated one.
+    fn homonyms(&self, random: &mut Random) -> Draw<'a> {
+        let mention = self.mention(self.sampler.class(random)?, random);
+        let class =
+            self.sampler.namesake(mention.class, &mention.name, random).or_else(|| self.sampler.class(random))?;
+        let are_apart = self.sampler.are_far_apart(mention.class, class) && !mention.name.contains(' ');
+        are_apart.then(|| (Mention { class, ..mention.clone() }, mention))
+    }
+
+    /// One half of a minimal pair, against the other half, against itself reworded, or against their parent.
+    fn contrast(&self, relation: Relation, random: &mut Random) -> Draw<'a> {
+        let parent = self.mention(self.sampler.class(random)?, random);
+        let others =
+            [self.sampler.class(random)?, self.sampler.class(random)?].map(|class| self.ontology[class].name());
+        let contrast = contrasts::draw(&parent.name, others, random).filter(|_| parent.language.is_empty())?;
+        let half = random.random_range(0..2);
+        let mut named = |half: usize| Some(Mention { name: contrast.names[half].choose(random)?.clone(), ..parent });
+        match relation {
+            Relation::Equal => Some((named(half)?, named(half)?)),
+            Relation::Narrower => Some((named(half)?, parent.clone())).filter(|_| contrast.are_kinds),
+            _ => Some((named(half)?, named(1 - half)?)),
+        }
+    }
+
+    /// `other fruit n.e.c.`, against `fruit`.
+    fn residual(&self, random: &mut Random) -> Draw<'a> {
+        let class = self.sampler.class(random)?;
+        let parent = self.mention(*self.ontology[class].parents.choose(random)?, random);
+        let name = contrasts::residual(&parent.name, random);
+        (parent.language.is_empty() && name.contains(&parent.name))
+            .then_some((Mention { name, language: "", class }, parent))
     }
 
     fn strangers(&self, random: &mut Random) -> Draw<'a> {

@@ -3,19 +3,18 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use clap::ValueEnum;
-
 use super::translations;
-use crate::ontology::{Link, Name, Ontology, OntologyBuilder, local_name};
+use crate::ontology::{EXACT_SYNONYM, Link, Name, Ontology, OntologyBuilder, local_name};
 use crate::{Error, Result, files, wordnet};
 
 /// The format of a training source.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumString)]
+#[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
 pub enum SourceKind {
     /// WordNet's `dict` folder.
     Wordnet,
     /// Any RDF ontology, such as DBpedia's or Schema.org.
-    #[value(alias = "dbpedia", alias = "schemaorg")]
+    #[strum(serialize = "rdf", serialize = "dbpedia", serialize = "schemaorg")]
     Rdf,
     /// Wikidata edges with the columns node1, label and node2: a file, or a folder of them.
     Wikidata,
@@ -27,6 +26,8 @@ pub enum SourceKind {
     Obo,
     /// An Open Food Facts taxonomy in JSON.
     OpenFoodFacts,
+    /// SSSOM with labels: confirmed exact matches, and rejected look-alikes.
+    Sssom,
 }
 
 /// A file or folder to make training pairs from.
@@ -63,8 +64,7 @@ impl std::str::FromStr for Source {
         }
         Ok(Self {
             translations,
-            kind: SourceKind::from_str(kind, true)
-                .map_err(|_| format!("`{kind}` is not a kind of source; see --help"))?,
+            kind: SourceKind::from_str(kind).map_err(|_| format!("`{kind}` is not a kind of source; see --help"))?,
             path: path.into(),
             weight: weight.ok_or("the weight must be a number above 0")?,
         })
@@ -80,12 +80,12 @@ impl Source {
             SourceKind::Wordnet => wordnet::database::read(path)?,
             SourceKind::Rdf => Ontology::from_path(path)?,
             SourceKind::Wikidata => wikidata(path)?,
-            SourceKind::Paths => from_paths(path_lines(&files::read_text(path)?).map(|(_, path)| path)),
-            SourceKind::Tiers => tiers(&files::read_text(path)?),
-            SourceKind::Obo => obo(&files::read_text(path)?),
+            SourceKind::Paths | SourceKind::Tiers => keyed_by_path(&Ontology::from_path(path)?),
+            SourceKind::Obo => with_exact_synonyms(Ontology::from_path(path)?),
+            SourceKind::Sssom => sssom(path)?,
             SourceKind::OpenFoodFacts => open_food_facts(path, languages)?,
         };
-        if ontology.classes().iter().all(|class| class.links().next().is_none()) {
+        if self.kind != SourceKind::Sssom && ontology.classes().iter().all(|class| class.links().next().is_none()) {
             return Err(Error::content(path, None, "no hierarchy was found in it; is the source's kind right?"));
         }
         ontology.rename(|class| {
@@ -96,7 +96,17 @@ impl Source {
                 .filter(|name| !class.names[0].is_foreign() && languages.contains(&name.language) && name.is_foreign());
             native.chain(foreign.cloned()).collect()
         });
-        translations::add(self, &mut ontology)?;
+        for (language, path) in &self.translations {
+            let names = match self.kind {
+                SourceKind::Wordnet => translations::of_wordnet(path)?,
+                SourceKind::Paths => translations::of_taxonomy(path, &ontology)?,
+                _ => return Err(Error::content(path, None, "only the kinds wordnet and paths take translations")),
+            };
+            if names.is_empty() {
+                return Err(Error::content(path, None, "it names none of its source's classes"));
+            }
+            translations::add(&mut ontology, language, &names);
+        }
         if !languages.is_empty() || !self.translations.is_empty() {
             translations::favour(&mut ontology);
         }
@@ -108,53 +118,63 @@ const SYNONYM: f32 = 0.6;
 /// Wikidata's aliases are often only loosely the same.
 pub const ALIAS: f32 = 0.3;
 
-fn from_paths<'a>(paths: impl Iterator<Item = Vec<&'a str>>) -> Ontology {
+/// A taxonomy with each class's path as its IRI, so that the held-out branches do not depend on the file's ids.
+fn keyed_by_path(taxonomy: &Ontology) -> Ontology {
+    let path = |class| {
+        let steps: Vec<_> = [class].into_iter().chain(taxonomy.ancestors(class)).collect();
+        steps.into_iter().rev().flat_map(|step| ["/", taxonomy[step].label()]).collect::<String>()
+    };
     let mut builder = OntologyBuilder::default();
-    for path in paths {
-        let mut parent = String::new();
-        for name in path.iter().map(|name| name.trim()).filter(|name| !name.is_empty()) {
-            let id = format!("{parent}/{name}");
-            builder.class(&id, [Name::new(name, 1.0)]);
-            builder.link(&id, Link::Parent, &parent);
-            parent = id;
-        }
+    for (iri, class) in taxonomy.ids().map(|class| (path(class), &taxonomy[class])) {
+        builder.class(&iri, class.names.iter().cloned());
+        builder.annotate(&iri, class.annotations.iter().cloned());
+        class.parents.iter().for_each(|&parent| builder.link(&iri, Link::Parent, &path(parent)));
     }
     builder.build()
 }
 
-/// Each line's ID, if it has one, and path. Shopify's lines open with `ID : `, and Google's with `ID - `.
-pub fn path_lines(text: &str) -> impl Iterator<Item = (Option<&str>, Vec<&str>)> {
-    text.lines().filter(|line| !line.starts_with('#')).map(|line| {
-        let split = line.split_once(" : ").or_else(|| line.split_once(" - "));
-        let is_id = |id: &str| !id.trim().contains(' ') && id.contains(|c: char| c.is_ascii_digit() || c == '/');
-        let (id, path) = split.filter(|(id, _)| is_id(id)).map_or((None, line), |(id, path)| (Some(id.trim()), path));
-        (id, path.split('>').map(str::trim).filter(|name| !name.is_empty()).collect())
-    })
+/// The named terms without their related synonyms, which are often not equivalent.
+fn with_exact_synonyms(ontology: Ontology) -> Ontology {
+    let mut ontology = ontology.subset(|class| !ontology[class].is_unnamed);
+    ontology.rename(|class| {
+        let synonyms = class.names[1..].iter().filter(|name| name.weight >= EXACT_SYNONYM);
+        [class.names[0].clone()]
+            .into_iter()
+            .chain(synonyms.map(|name| Name { weight: SYNONYM, ..name.clone() }))
+            .collect()
+    });
+    ontology
 }
 
-fn tiers(text: &str) -> Ontology {
-    let mut rows = text.lines().map(|line| line.split('\t').collect::<Vec<_>>());
-    let header = rows.find(|row| row.contains(&"Tier 1")).unwrap_or_default();
-    let is_tier = |(title, _): &(&&str, &str)| title.starts_with("Tier ");
-    from_paths(rows.map(|row| header.iter().zip(row).filter(is_tier).map(|(_, cell)| cell.trim_matches('"')).collect()))
-}
+/// A confirmed match is one class with two names. A rejected one is two classes that are linked as related.
+fn sssom(path: &Path) -> Result<Ontology> {
+    #[derive(Default, serde::Deserialize)]
+    #[serde(default)]
+    struct Row {
+        subject_label: String,
+        predicate_id: String,
+        predicate_modifier: String,
+        object_label: String,
+    }
 
-fn obo(text: &str) -> Ontology {
-    let mut builder = OntologyBuilder::default();
-    for stanza in
-        text.split("\n[").filter(|stanza| stanza.starts_with("Term]") && !stanza.contains("is_obsolete: true"))
+    let (text, mut builder) = (files::read_text(path)?, OntologyBuilder::default());
+    for row in csv::ReaderBuilder::new().delimiter(b'\t').comment(Some(b'#')).from_reader(text.as_bytes()).deserialize()
     {
-        let values = |tag: &'static str| stanza.lines().filter_map(move |line| line.strip_prefix(tag));
-        let Some(id) = values("id: ").next() else { continue };
-        let synonyms =
-            values("synonym: ").filter(|value| value.contains("\" EXACT")).filter_map(|value| value.split('"').nth(1));
-        builder.class(id, values("name: ").map(|name| Name::new(name, 1.0)));
-        builder.class(id, synonyms.map(|name| Name::new(name, SYNONYM)));
-        for (tag, link) in [("is_a: ", Link::Parent), ("relationship: part_of ", Link::Whole)] {
-            values(tag).filter_map(|value| value.split(' ').next()).for_each(|other| builder.link(id, link, other));
+        let row: Row = row.map_err(|error| Error::content(path, None, error))?;
+        let [subject, object] = [&row.subject_label, &row.object_label].map(|label| Name::new(label, 1.0));
+        if row.predicate_id != "skos:exactMatch" || subject.text.is_empty() || object.text.is_empty() {
+            continue;
+        }
+        let [first, second] = [&subject, &object].map(|name| name.text.clone());
+        builder.class(&first, [subject]);
+        if row.predicate_modifier == "Not" {
+            builder.class(&second, [object]);
+            builder.link(&first, Link::Related, &second);
+        } else {
+            builder.class(&first, [object]);
         }
     }
-    builder.build()
+    Ok(builder.build())
 }
 
 fn open_food_facts(path: &Path, languages: &[String]) -> Result<Ontology> {

@@ -5,7 +5,8 @@ use oxrdf::{Literal, NamedNode, NamedNodeRef};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
 use super::super::Sink;
-use super::super::terms::{is_absolute, owl, statement};
+use super::super::terms::{annotation, is_absolute, owl, statement};
+use crate::ontology::AnnotationKind;
 
 /// Neither the file's name nor a row's number is part of an IRI, so saved alignments outlive both.
 pub const NAMESPACE: &str = "urn:relata:category";
@@ -17,6 +18,8 @@ pub struct Category<'a> {
     pub label: &'a str,
     /// Cells, each of which may list several.
     pub synonyms: Vec<&'a str>,
+    pub id: &'a str,
+    pub descriptions: Vec<&'a str>,
     pub parents: Vec<String>,
 }
 
@@ -27,6 +30,10 @@ impl Category<'_> {
         sink(statement(class.clone(), rdfs::LABEL, Literal::from(self.label)));
         for synonym in self.synonyms.iter().flat_map(|cell| cell.split(['|', ';', ','])) {
             sink(statement(class.clone(), SYNONYM, Literal::from(synonym)));
+        }
+        sink(annotation(class.clone(), AnnotationKind::Notation, self.id));
+        for description in self.descriptions {
+            sink(annotation(class.clone(), AnnotationKind::Definition, description));
         }
         for parent in self.parents {
             sink(statement(class.clone(), rdfs::SUB_CLASS_OF, NamedNode::new_unchecked(parent)));

@@ -13,6 +13,7 @@ pub struct Layout {
     pub id: Option<usize>,
     pub label: Option<usize>,
     pub synonyms: Vec<usize>,
+    pub description: Option<usize>,
 }
 
 pub enum Shape {
@@ -56,7 +57,7 @@ impl Layout {
             _ if levels.is_empty() => Shape::Paths(Steps::Levels(vec![label.take().ok_or_else(Sheet::unknown)?])),
             _ => Shape::Paths(Steps::Levels(levels)),
         };
-        Ok(Self { shape, id, label, synonyms: all(Role::Synonyms).collect() })
+        Ok(Self { shape, id, label, synonyms: all(Role::Synonyms).collect(), description: all(Role::Note).next() })
     }
 
     /// Says how the sheet was read, so that a column that was passed over does not go unnoticed.
@@ -72,7 +73,7 @@ impl Layout {
             titles.filter(|title| !title.is_empty()).map(|title| format!("`{title}`")).collect::<Vec<_>>().join(", ")
         };
         let given = list(&used);
-        used.extend(self.id.iter().chain(&self.label).chain(&self.synonyms));
+        used.extend(self.id.iter().chain(&self.label).chain(&self.synonyms).chain(&self.description));
         let unread = list(&(0..sheet.titles.len()).filter(|column| !used.contains(column)).collect::<Vec<_>>());
         let clause = |opening, list: String| if list.is_empty() { list } else { format!("{opening} {list}") };
         format!("{} rows, by their {way}{}{}", sheet.rows.len(), clause(" in", given), clause("; not read:", unread))

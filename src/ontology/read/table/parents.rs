@@ -32,7 +32,7 @@ impl<'a> Index<'a> {
             }
             None => {
                 let place = self.categories.len();
-                self.categories.push(Category { iri: iri_of(id, label), label, ..Category::default() });
+                self.categories.push(Category { iri: iri_of(id, label), label, id, ..Category::default() });
                 self.by_id.insert(id, place);
                 self.by_label.entry(key).and_modify(|shared| *shared = None).or_insert(Some(place));
                 Ok(place)
@@ -88,6 +88,7 @@ pub fn categories<'a>(
         orphans.extend(parents.contains(&None).then_some(row));
         let parents: Vec<_> = parents.iter().flatten().map(|&parent| index.categories[parent].iri.clone()).collect();
         index.categories[place].parents.extend(parents);
+        index.categories[place].descriptions.push(row.cell(layout.description));
         index.categories[place].synonyms.extend(layout.synonyms.iter().map(|&column| row.cell(column)));
     }
     if let Some(row) = orphans.first() {

@@ -103,6 +103,7 @@ struct Node<'a> {
     label: &'a str,
     ids: BTreeSet<&'a str>,
     synonyms: Vec<&'a str>,
+    descriptions: Vec<&'a str>,
 }
 
 pub fn categories<'a>(rows: &'a [Row], layout: &Layout, steps: &Steps) -> Result<Vec<Category<'a>>, Fault> {
@@ -134,6 +135,7 @@ pub fn categories<'a>(rows: &'a [Row], layout: &Layout, steps: &Steps) -> Result
         }
         if let Some(place) = parent {
             nodes[place].ids.extend(Some(row.cell(layout.id)).filter(|id| !id.is_empty()));
+            nodes[place].descriptions.push(row.cell(layout.description));
             nodes[place].synonyms.extend(layout.synonyms.iter().map(|&column| row.cell(column)));
         }
     })?;
@@ -147,11 +149,12 @@ fn name(nodes: Vec<Node>) -> Vec<Category> {
     let numbered = nodes.iter().filter(|node| !node.ids.is_empty()).count();
     let has_own_ids = 10 * numbered.min(ids().collect::<FxHashSet<_>>().len()) >= 9 * ids().count();
     let (mut categories, mut paths) = (Vec::<Category>::new(), Vec::<String>::new());
-    for Node { parent, label, ids, synonyms } in nodes {
+    for Node { parent, label, ids, synonyms, descriptions } in nodes {
         let path = iri_below(parent.map_or(NAMESPACE, |parent| &paths[parent]), label);
-        let iri = ids.first().filter(|_| has_own_ids).map_or_else(|| path.clone(), |id| iri_of(id, label));
+        let id = ids.first().copied().filter(|_| has_own_ids);
+        let iri = id.map_or_else(|| path.clone(), |id| iri_of(id, label));
         let parents = parent.iter().map(|&parent| categories[parent].iri.clone()).collect();
-        categories.push(Category { iri, label, synonyms, parents });
+        categories.push(Category { iri, label, synonyms, id: id.unwrap_or_default(), descriptions, parents });
         paths.push(path);
     }
     categories

@@ -17,7 +17,7 @@ pub enum Role {
         stem: String,
         rank: (usize, u32),
     },
-    /// Helps to find the header, and is not read.
+    /// A description, definition or comment.
     Note,
     Unknown,
 }

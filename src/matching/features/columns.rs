@@ -1,0 +1,400 @@
+//! The features, their names, and the kind of evidence that each is.
+
+use strum::{EnumCount, IntoStaticStr, VariantArray};
+
+use crate::alignment::Ground;
+use crate::alignment::Relation::{Cohyponym, Equal, Narrower, PartOf};
+use crate::matching::retrieve::Similarity;
+use crate::model::Probabilities;
+
+macro_rules! features {
+    ($($ground:expr => { $($(#[$attribute:meta])* $name:ident,)* })*) => {
+        /// One measurement of a pair, taken from one of its entities ("this one") towards the other.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, EnumCount, VariantArray, IntoStaticStr)]
+        #[strum(serialize_all = "snake_case")]
+        pub enum Feature { $($($(#[$attribute])* $name,)*)* }
+
+        impl Feature {
+            fn ground(self) -> Option<Ground> {
+                match self { $($(Self::$name)|* => $ground,)* }
+            }
+        }
+    };
+}
+
+features! {
+    None => {
+        Bias,
+        /// The log of this side's size over the other's.
+        SideSize,
+        /// The share of this side's entities that have an anchor.
+        AnchoredShare,
+        /// The mean similarity of this side's entities to their best candidates.
+        SideSimilarity,
+        /// The share of this side's entities that have no parent.
+        SideFlatness,
+    }
+    Some(Ground::Names) => {
+        /// The same words, weighted by how surely each name means its entity.
+        SameName,
+        SamePreferredName,
+        /// The log of the number of names in common.
+        SharedNames,
+        /// This one's closest name is a synonym.
+        BySynonym,
+        /// The log of the number of entities on this side that bear its closest name.
+        NameBearers,
+        /// The log of its number of names.
+        NameCount,
+        /// The closest name is an abbreviation.
+        IsAbbreviation,
+        /// The closest names are tagged with different languages.
+        OtherLanguage,
+        /// The other's name is a broad synonym of this one, or this one's a narrow synonym of the other.
+        BroadSynonym,
+        IsUnnamed,
+        /// The Jaccard index of the stems.
+        SharedWords,
+        /// The same with rare stems counting more.
+        SharedRareWords,
+        /// The share of this name's words that the other name has, rare ones counting more.
+        CoveredWords,
+        /// The Dice coefficient of the letter pairs.
+        Spelling,
+        /// The names differ, but each word of this one is spelt like one of the other's.
+        WordsMet,
+        /// The same holds both ways.
+        WordsAlike,
+        /// This name ends with the other: `high school`, `school`.
+        Compound,
+        /// This name has all the other's words and more, without being the longer list.
+        MoreWords,
+        /// The other name is a longer list that covers each item of this one.
+        ListItem,
+        ListLength,
+        NameLength,
+        /// 1 if both names have the same head noun, and -1 if they have different ones.
+        SameHead,
+        /// The same words in other roles: `milk chocolate`, `chocolate milk`.
+        Reversed,
+        /// This name says "other" or "not elsewhere classified".
+        IsResidual,
+        HasNegation,
+        /// This name negates a word that the other asserts.
+        Negates,
+        /// It negates the other's whole name, but for words that both assert.
+        Excludes,
+        /// The names have opposite words, or words with opposed prefixes.
+        Opposites,
+        /// Each name has a number, letter or code that the other lacks.
+        OtherDesignator,
+        /// Only this one has.
+        ExtraDesignator,
+        /// The log of the number of this name's words for which the other has no form or synonym.
+        UnmatchedWords,
+        /// The names differ, but the other has a form or a synonym of each of this one's words.
+        AllWordsMatched,
+        /// The names differ in one word each, and both are dictionary words that are no synonyms.
+        DistinctWords,
+        /// The names differ in one word each, and this one's is in no dictionary.
+        UnknownWord,
+        /// The edit distance of those two words, over the longer one's length.
+        WordDistance,
+        /// The names differ in one word each, and synonyms elsewhere differ in the same two.
+        SynonymWords,
+        /// The sides habitually use the one word for the other.
+        SwappedWords,
+        /// The two words tell entities of one side apart.
+        ContrastingWords,
+        /// This name has more words, and how many names of its side have the rarest of those.
+        CommonExtraWords,
+        /// How many names on either side end with this one.
+        HeadOfMany,
+        Anchor,
+    }
+    Some(Ground::Embeddings) => {
+        /// The cosine of the names' embeddings.
+        #[strum(serialize = "meaning")]
+        NameCosine,
+        /// The same, stretched near 1.
+        #[strum(serialize = "close_meaning")]
+        CloseNameCosine,
+        #[strum(serialize = "path_meaning")]
+        PathCosine,
+        SynonymCosine,
+        /// How alike the two entities' closest ancestors are, from -1 to 1; 0 if either has none.
+        #[strum(serialize = "parents_meaning")]
+        ParentsCosine,
+        /// The other's name only modifies this one's last word, and their ancestors are unlike: `knee injury`, `knee`.
+        OtherKind,
+        /// How much closer to the other an ancestor is than this one.
+        #[strum(serialize = "ancestor_meaning")]
+        AncestorGain,
+        /// The cosine of this one's parent with the other.
+        ParentToPartner,
+        /// How close this name's words are to the other's by their embeddings, on average and at worst.
+        WordCoverage,
+        LowestWordCoverage,
+        /// How far the pair is behind this one's best candidate.
+        #[strum(serialize = "meaning_gap")]
+        NameGap,
+        #[strum(serialize = "path_meaning_gap")]
+        PathGap,
+        /// Each is the other's best candidate, and neither is anchored.
+        MutualBest,
+    }
+    Some(Ground::Definitions) => {
+        HasDefinition,
+        SameDefinition,
+        /// The cosine of this one's definition with the other's name.
+        DefinitionToName,
+        /// The share of the other's words that this one's definition has.
+        DefinitionCovers,
+    }
+    Some(Ground::Identifiers) => {
+        /// The same IRI, weighted by how often that goes with the same name in this task.
+        SameIri,
+        /// The same for a notation.
+        SameNotation,
+        /// One states that it matches the other, or refers to it.
+        StatedMatch,
+        /// Both refer to one third entity.
+        SharedReference,
+        /// This one is stated to be narrower than the other, by either ontology or by the mediating one.
+        StatedNarrower,
+    }
+    // Each is weighted by how common the senses are.
+    Some(Ground::Wordnet) => {
+        WordnetSame,
+        WordnetKind,
+        WordnetPart,
+        WordnetSibling,
+        /// It knows both names, and links them in none of those ways but as siblings.
+        WordnetUnrelated,
+        /// The names differ in one word each, and those are synonyms.
+        WordnetSameWord,
+        /// This name's word is a kind of the other's.
+        WordnetKindWord,
+        /// The log of the number of this name's senses.
+        Polysemy,
+    }
+    // The relation classifier's log odds against `none`.
+    Some(Ground::Classifier) => {
+        #[strum(serialize = "typer_equal")]
+        ClassifierEqual,
+        #[strum(serialize = "typer_narrower")]
+        ClassifierNarrower,
+        #[strum(serialize = "typer_part")]
+        ClassifierPart,
+        #[strum(serialize = "typer_sibling")]
+        ClassifierSibling,
+        /// The classifier did not read the pair, and the four above are the pre-ranking's.
+        Unclassified,
+    }
+    Some(Ground::Structure) => {
+        /// This name has more words, and its ancestors have those too: `poster paper` under `paper`.
+        RedundantWords,
+        /// The share of the other's words that this one or its near ancestors have.
+        PathCovers,
+        /// The same with rare words counting more.
+        PathCoversRareWords,
+        /// The share of the words of the other's path that this one's path has.
+        PathCoversPath,
+        /// The names differ, but each path has all the words of the other name.
+        SamePath,
+        /// An ancestor has the other's name.
+        AncestorName,
+        /// The share of the other's words that this one's children have.
+        ChildrenCover,
+        /// It has a child that holds what the others leave.
+        HasResidual,
+        IsLeaf,
+        IsRoot,
+        /// The logs of its numbers of descendants, ancestors and siblings.
+        Descendants,
+        Depth,
+        Siblings,
+        /// The share of its side that lies under it.
+        Breadth,
+        /// How many anchored relatives of this one have their anchor among the other's relatives.
+        Agreement,
+        /// The other is the anchor of this one's nearest anchored ancestor.
+        InheritedAnchor,
+        /// The other lies below that anchor.
+        BelowInheritedAnchor,
+        /// There is such an anchor, and the other is neither it nor below it.
+        OutsideInheritedAnchor,
+        /// The share of this one's anchored siblings whose anchors are under the other.
+        SiblingsInside,
+        /// The same of its children.
+        ChildrenInside,
+        /// The share of its siblings that have no anchor.
+        SiblingsUnanchored,
+        /// The share of its descendants' links that lead to the other or below it.
+        DescendantsInside,
+        /// The same for that child of the other which has the most.
+        DescendantsInsideChild,
+        /// The logs of the weight of those links, and of the weight that leads elsewhere.
+        DescendantLinks,
+        DescendantsOutside,
+        /// The same two shares of its own links.
+        LinksInside,
+        LinksInsideChild,
+        /// An ancestor of this one is paired with the other.
+        AncestorPaired,
+        /// The two have ancestors that are paired.
+        AncestorsPaired,
+        /// For properties: how many of the domains and ranges are equivalent, nested and unrelated.
+        SameEnds,
+        NestedEnds,
+        UnrelatedEnds,
+    }
+    // Each pair is weighted by how likely it is.
+    Some(Ground::OtherPairs) => {
+        /// This one is anchored to a third.
+        AnchoredElsewhere,
+        /// An identifier links it to a third.
+        LinkedElsewhere,
+        HasNamesake,
+        /// An entity with the other's name lies on a path that is more like this one's.
+        BetterNamesake,
+        /// The cosine of this one with the others of its side that are linked to the other.
+        CompanionCosine,
+        /// How far that is behind its highest with any candidate.
+        CompanionGap,
+        HasPartners,
+        Partners,
+        /// How many others have this one as their likeliest broader class.
+        #[strum(serialize = "home_of_others")]
+        BroaderOfOthers,
+        /// The probability that this one equals a third.
+        RivalEqual,
+        /// How much likelier that is than this pair's equivalence.
+        BetterEqual,
+        /// How much likelier a third is to be broader than this one than the other is.
+        #[strum(serialize = "better_home")]
+        BetterBroader,
+        /// This one is under a descendant of the other.
+        #[strum(serialize = "finer_home")]
+        FinerBroader,
+        /// The log odds of the task's own mix of relations against `none`.
+        PriorEqual,
+        PriorNarrower,
+        PriorPart,
+        PriorSibling,
+    }
+    Some(Ground::Names) => {
+        /// For properties: how alike their names, or their inverses' names, are in words or embeddings.
+        PropertyName,
+        /// One name reads from subject to object and the other the reverse, and no domain says otherwise.
+        Inverted,
+        /// This name ends with the other, and its domain and range allow it to be narrower.
+        Subproperty,
+        /// One is an object property and the other a data property.
+        OtherPropertyKind,
+    }
+}
+
+/// How a similarity compares with those of this entity's other candidates.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, EnumCount, VariantArray, IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
+pub enum Aspect {
+    Value,
+    /// Its margin over the best of the others.
+    Lead,
+    ReciprocalRank,
+    /// Its margin over the mean of the ten best.
+    Margin,
+}
+
+/// A place in a row of features.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Column {
+    Feature(Feature),
+    Relative(Similarity, Aspect),
+}
+
+impl Column {
+    const COUNT: usize = Feature::COUNT + Similarity::COUNT * Aspect::COUNT;
+
+    pub fn all() -> impl Iterator<Item = Self> {
+        let aspects = |&similarity| Aspect::VARIANTS.iter().map(move |&aspect| Self::Relative(similarity, aspect));
+        Feature::VARIANTS.iter().copied().map(Self::Feature).chain(Similarity::VARIANTS.iter().flat_map(aspects))
+    }
+
+    pub fn position(self) -> usize {
+        match self {
+            Self::Feature(feature) => feature as usize,
+            Self::Relative(similarity, aspect) => {
+                Feature::COUNT + similarity as usize * Aspect::COUNT + aspect as usize
+            }
+        }
+    }
+
+    /// Its name in a stored combiner.
+    pub fn name(self) -> String {
+        match self {
+            Self::Feature(feature) => <&str>::from(feature).into(),
+            Self::Relative(similarity, aspect) => format!("{}.{}", <&str>::from(similarity), <&str>::from(aspect)),
+        }
+    }
+
+    /// The kind of evidence that it is; none for what is the same for every pair.
+    pub fn ground(self) -> Option<Ground> {
+        match self {
+            Self::Feature(feature) => feature.ground(),
+            Self::Relative(Similarity::Trigrams | Similarity::Words, _) => Some(Ground::Names),
+            Self::Relative(Similarity::ContextWords, _) => Some(Ground::Structure),
+            Self::Relative(..) => Some(Ground::Embeddings),
+        }
+    }
+}
+
+impl serde::Serialize for Column {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(&self.name())
+    }
+}
+
+impl<'de> serde::Deserialize<'de> for Column {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let name = String::deserialize(deserializer)?;
+        let column = Self::all().find(|column| column.name() == name);
+        column.ok_or_else(|| serde::de::Error::custom(format!("`{name}` is not a feature")))
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Features(pub [f32; Column::COUNT]);
+
+impl Default for Features {
+    fn default() -> Self {
+        Self([0.0; Column::COUNT])
+    }
+}
+
+impl Features {
+    pub(super) fn set<const N: usize>(&mut self, values: [(Feature, f32); N]) {
+        for (feature, value) in values {
+            self.0[feature as usize] = value;
+        }
+    }
+
+    /// Sets four features to the log odds of equal, narrower, part and sibling, within bounds that
+    /// keep one sure opinion from outvoting all else.
+    pub(super) fn set_odds(&mut self, features: [Feature; 4], probabilities: Probabilities) {
+        const FLOOR: f32 = 0.002;
+        let odds = |relation| ((probabilities[Some(relation)] + FLOOR) / (probabilities[None] + FLOOR)).ln();
+        for (feature, relation) in features.into_iter().zip([Equal, Narrower, PartOf, Cohyponym]) {
+            self.0[feature as usize] = odds(relation);
+        }
+    }
+}
+
+impl std::ops::Index<Feature> for Features {
+    type Output = f32;
+
+    fn index(&self, feature: Feature) -> &f32 {
+        &self.0[feature as usize]
+    }
+}

@@ -1,0 +1,186 @@
+//! All that is known of one ontology's entities, whatever they are matched against.
+
+mod background;
+mod embeddings;
+mod names;
+pub mod properties;
+mod syntax;
+mod term;
+mod vocabulary;
+
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+pub use background::{Background, word_key};
+pub use embeddings::Embeddings;
+pub use term::{Term, Token, coverage};
+pub use vocabulary::{Key, Vocabulary, Word, key};
+
+use super::pairs::EntityId;
+use crate::Result;
+use crate::model::Embedder;
+use crate::ontology::{AnnotationKind, Class, Ontology};
+use crate::sets::as_set;
+use crate::wordnet::Senses;
+
+const MOST_ANCESTORS: usize = 12;
+/// The number of nearest ancestors that count as an entity's path.
+const PATH_LENGTH: usize = 4;
+pub const MOST_DESCENDANTS: usize = 200;
+
+/// What is known of one class or property.
+#[derive(Default)]
+pub struct Entity {
+    /// Its names, the preferred one first. An unnamed entity has one term without words.
+    pub terms: Vec<Term>,
+    /// The word sets of its broad synonyms, and those of its narrow ones.
+    pub broad_synonyms: Vec<Vec<Key>>,
+    pub narrow_synonyms: Vec<Vec<Key>>,
+    /// The stems of its definition, sorted.
+    pub definition: Vec<Key>,
+    /// The nearest first.
+    pub ancestors: Vec<EntityId>,
+    /// The words of its preferred name and of its path, sorted.
+    pub path_words: Vec<Key>,
+    /// Their number, up to [`MOST_DESCENDANTS`].
+    pub descendants: usize,
+    /// Its first child that holds what the other children leave, such as `other fruit`.
+    pub residual_child: Option<EntityId>,
+    /// The first entity of this index with the same preferred name, if there are several.
+    pub namesake: Option<EntityId>,
+    /// What WordNet knows of the preferred name.
+    pub senses: Senses,
+    /// The same from the mediating ontology.
+    pub background: Senses,
+    pub embeddings: Embeddings,
+}
+
+impl Entity {
+    pub fn name(&self) -> &Term {
+        &self.terms[0]
+    }
+
+    /// Its nearest ancestors.
+    pub fn path(&self) -> &[EntityId] {
+        &self.ancestors[..self.ancestors.len().min(PATH_LENGTH)]
+    }
+
+    pub fn parent(&self) -> Option<EntityId> {
+        self.ancestors.first().copied()
+    }
+}
+
+pub struct Index<'a> {
+    /// Its classes are the entities. Properties are indexed as [`properties::hierarchy`] gives them.
+    pub ontology: &'a Ontology,
+    pub entities: Vec<Entity>,
+    pub vocabulary: Vocabulary,
+    /// How many entities have each set of words as a name.
+    pub bearers: FxHashMap<Key, u32>,
+}
+
+impl<'a> Index<'a> {
+    /// With `only`, just those entities and their context are embedded.
+    pub fn new(
+        ontology: &'a Ontology,
+        background: Option<&Background>,
+        embedder: &Embedder,
+        only: Option<&[EntityId]>,
+    ) -> Result<Self> {
+        let parsed: Vec<_> = ontology.classes().par_iter().map(|class| Texts::new(class, background)).collect();
+        let vocabulary = Vocabulary::new(parsed.iter().flat_map(Texts::words));
+        let entities = parsed.into_par_iter().enumerate().map(|(id, texts)| {
+            let class = &ontology[id];
+            let word_sets =
+                |phrases: &[syntax::Phrase]| phrases.iter().map(|phrase| vocabulary.word_set(phrase)).collect();
+            let terms: Vec<_> =
+                texts.names.into_iter().map(|(name, phrase)| Term::new(name, &phrase, &vocabulary)).collect();
+            Entity {
+                broad_synonyms: word_sets(&texts.broad_synonyms),
+                narrow_synonyms: word_sets(&texts.narrow_synonyms),
+                definition: vocabulary.stems(&texts.definition),
+                ancestors: ontology.ancestors(id).take(MOST_ANCESTORS).collect(),
+                descendants: ontology.descendants(id).take(MOST_DESCENDANTS).count(),
+                senses: Senses::of(&terms[0].text),
+                background: background.map(|background| background.senses(class)).unwrap_or_default(),
+                terms,
+                ..Entity::default()
+            }
+        });
+        let mut index = Self { ontology, entities: entities.collect(), vocabulary, bearers: FxHashMap::default() };
+        index.compare_names();
+        embeddings::add(&mut index, embedder, only)?;
+        Ok(index)
+    }
+
+    fn compare_names(&mut self) {
+        let mut namesakes = FxHashMap::<Key, Vec<EntityId>>::default();
+        for (id, entity) in self.entities.iter().enumerate() {
+            namesakes.entry(key(&entity.name().word_set)).or_default().push(id);
+            for name in as_set(entity.terms.iter().map(|term| key(&term.word_set)).collect()) {
+                *self.bearers.entry(name).or_default() += 1;
+            }
+        }
+        for id in self.ids() {
+            let near = self[id].path().iter().take(PATH_LENGTH - 1).chain([&id]);
+            let path_words = as_set(near.flat_map(|&near| self[near].name().word_set.iter().copied()).collect());
+            self.entities[id].residual_child =
+                self.ontology[id].children.iter().copied().find(|&child| self[child].name().is_residual);
+            let namesakes = &namesakes[&key(&self[id].name().word_set)];
+            (self.entities[id].path_words, self.entities[id].namesake) =
+                (path_words, (namesakes.len() > 1).then(|| namesakes[0]));
+        }
+    }
+
+    pub fn ids(&self) -> std::ops::Range<EntityId> {
+        0..self.entities.len()
+    }
+
+    /// Whether `low` is `high` or one of its descendants.
+    pub fn is_under(&self, low: EntityId, high: EntityId) -> bool {
+        const FAR: usize = 64;
+        let near = &self[low].ancestors;
+        low == high
+            || near.contains(&high)
+            || near.len() == MOST_ANCESTORS && self.ontology.ancestors(low).take(FAR).any(|above| above == high)
+    }
+}
+
+impl std::ops::Index<EntityId> for Index<'_> {
+    type Output = Entity;
+
+    fn index(&self, id: EntityId) -> &Entity {
+        &self.entities[id]
+    }
+}
+
+/// An entity's texts, split into words.
+struct Texts {
+    names: Vec<(crate::ontology::Name, syntax::Phrase)>,
+    broad_synonyms: Vec<syntax::Phrase>,
+    narrow_synonyms: Vec<syntax::Phrase>,
+    definition: syntax::Phrase,
+}
+
+impl Texts {
+    fn new(class: &Class, background: Option<&Background>) -> Self {
+        const DEFINITION_WORDS: usize = 100;
+        let synonyms = |kind| {
+            let texts = class.annotated(kind).take(names::MOST_NAMES).map(crate::ontology::normalize);
+            texts.map(|text| syntax::Phrase::name(&text)).collect()
+        };
+        let names = names::of(class, background).into_iter().map(|name| (syntax::Phrase::name(&name.text), name));
+        Self {
+            names: names.map(|(phrase, name)| (name, phrase)).collect(),
+            broad_synonyms: synonyms(AnnotationKind::BroadSynonym),
+            narrow_synonyms: synonyms(AnnotationKind::NarrowSynonym),
+            definition: syntax::Phrase::new(&class.definition().unwrap_or_default().to_lowercase(), DEFINITION_WORDS),
+        }
+    }
+
+    fn words(&self) -> impl Iterator<Item = &str> {
+        let synonyms = self.broad_synonyms.iter().chain(&self.narrow_synonyms);
+        let phrases = self.names.iter().map(|(_, phrase)| phrase).chain(synonyms).chain([&self.definition]);
+        phrases.flat_map(|phrase| &phrase.words).map(|word| &*word.text)
+    }
+}

@@ -1,0 +1,169 @@
+//! The order in which features are measured and scored. Matching and refining run it on one task with a stored
+//! combiner. Fitting runs it on many, and fits each network when its turn comes.
+
+use std::sync::OnceLock;
+
+use rayon::prelude::*;
+
+use super::features::classifier::{self, Opinions};
+use super::features::properties::Signatures;
+use super::features::{Evidence, Surroundings, context};
+use super::pairs::{Pair, Side};
+use super::retrieve::{Candidate, Candidates};
+use super::score::{Combiner, Network, Question};
+use super::task::Task;
+use crate::Result;
+use crate::alignment::Relation;
+use crate::model::{Probabilities, Typer, cores};
+use crate::sets::as_set;
+
+/// The pre-ranking keeps a candidate if it is this likely to be related, and among the best few of either entity.
+const LEAST_KEPT: f32 = 0.004;
+const MOST_KEPT: usize = 8;
+/// Candidates are measured and pre-ranked this many at a time, so that only the features of those that stay are held.
+const BLOCK: usize = 256;
+
+/// Gives the network for each question.
+pub trait Scorer {
+    /// `evidence` gives each task's pairs, with the features that the network will be asked about.
+    fn network<'e>(&mut self, question: Question, evidence: &dyn Fn(usize) -> &'e [Evidence]) -> Result<&Network>;
+
+    /// The mix of labels that the network for isolated pairs assumes.
+    fn usual_mix(&self) -> Probabilities;
+}
+
+impl Scorer for &Combiner {
+    fn network<'e>(&mut self, question: Question, _: &dyn Fn(usize) -> &'e [Evidence]) -> Result<&Network> {
+        Ok(Combiner::network(self, question))
+    }
+
+    fn usual_mix(&self) -> Probabilities {
+        Probabilities(self.usual_mix)
+    }
+}
+
+/// A task with its candidates, and what has been learnt of them that no combiner changes.
+pub struct Search<'a> {
+    pub task: &'a Task<'a>,
+    pub candidates: Candidates,
+    measured: OnceLock<Vec<Evidence>>,
+    opinions: Opinions,
+}
+
+impl<'a> Search<'a> {
+    pub fn new(task: &'a Task) -> Result<Self> {
+        Ok(Self { task, candidates: Candidates::new(task)?, measured: OnceLock::new(), opinions: Opinions::default() })
+    }
+
+    /// The features of all candidates at once.
+    fn measured(&self) -> &[Evidence] {
+        self.measured.get_or_init(|| {
+            let surroundings = Surroundings::new(self.task, &self.candidates);
+            self.candidates.all.par_iter().map(|candidate| surroundings.measure(candidate)).collect()
+        })
+    }
+
+    fn pre_ranked(&self, network: &Network) -> Result<Vec<Evidence>> {
+        let likely = |mut block: Vec<Evidence>| {
+            network.score_each(&mut block);
+            block
+                .retain(|evidence| relatedness(evidence) >= LEAST_KEPT || self.task.given.contains_key(&evidence.pair));
+            block.shrink_to_fit();
+            Ok(block)
+        };
+        let blocks = if let Some(measured) = self.measured.get() {
+            cores::map(&Vec::from_iter(measured.chunks(BLOCK)), |block| likely(block.to_vec()))?
+        } else {
+            let surroundings = Surroundings::new(self.task, &self.candidates);
+            let measure =
+                |block: &&[Candidate]| likely(block.iter().map(|candidate| surroundings.measure(candidate)).collect());
+            cores::map(&Vec::from_iter(self.candidates.all.chunks(BLOCK)), measure)?
+        };
+        let mut ranked: Vec<_> =
+            blocks.iter().flatten().map(|evidence| (relatedness(evidence), evidence.pair)).collect();
+        ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let mut counts = self.task.per_entity(0);
+        ranked.retain(|&(_, pair)| {
+            Side::BOTH.into_iter().for_each(|side| counts[side][pair[side]] += 1);
+            Side::BOTH.into_iter().any(|side| counts[side][pair[side]] <= MOST_KEPT)
+                || self.task.given.contains_key(&pair)
+        });
+        let kept = as_set(ranked.into_iter().map(|(_, pair)| pair).collect());
+        let mut evidence = Vec::with_capacity(kept.len());
+        evidence.extend(blocks.into_iter().flatten().filter(|evidence| kept.binary_search(&evidence.pair).is_ok()));
+        Ok(evidence)
+    }
+}
+
+/// How likely a pair is to be related. Siblings are many and seldom wanted, so they count for less.
+fn relatedness(evidence: &Evidence) -> f32 {
+    1.0 - evidence.probabilities[None] - 0.95 * evidence.probabilities[Some(Relation::Cohyponym)]
+}
+
+fn score_all(
+    question: Question,
+    scorer: &mut impl Scorer,
+    tasks: &[&Task],
+    evidence: &mut [Vec<Evidence>],
+) -> Result<()> {
+    let network = scorer.network(question, &|task| &evidence[task])?;
+    tasks.iter().zip(evidence).for_each(|(task, evidence)| network.score(task, evidence));
+    Ok(())
+}
+
+/// Scores the candidates of some tasks, and returns for each those that the pre-ranking kept, sorted by pair.
+pub fn search(searches: &[Search], typer: &Typer, scorer: &mut impl Scorer) -> Result<Vec<Vec<Evidence>>> {
+    let tasks: Vec<_> = searches.iter().map(|search| search.task).collect();
+    let screen = scorer.network(Question::Screen, &|task| searches[task].measured())?;
+    let mut all: Vec<_> = searches.iter().map(|search| search.pre_ranked(screen)).collect::<Result<_>>()?;
+    for (search, evidence) in searches.iter().zip(&mut all) {
+        classifier::add_to_candidates(search.task, typer, &search.opinions, evidence)?;
+    }
+    score_all(Question::Typed, scorer, &tasks, &mut all)?;
+    for (task, evidence) in tasks.iter().zip(&mut all) {
+        // What the user has decided is certain.
+        for evidence in evidence.iter_mut() {
+            if let Some(&label) = task.given.get(&evidence.pair) {
+                evidence.probabilities = Probabilities::certain(label);
+            }
+        }
+        context::add_to_candidates(task, evidence);
+    }
+    score_all(Question::Search, scorer, &tasks, &mut all)?;
+    Ok(all)
+}
+
+/// Scores the candidates of a task whose entities are properties, and returns those that are likely to be related.
+pub fn search_properties(task: &Task, signatures: &Signatures) -> Result<Vec<Evidence>> {
+    let found = Candidates::new(task)?.all.into_iter().map(|candidate| candidate.pair);
+    let pairs = as_set(found.flat_map(|pair| signatures.inverses(pair).chain([pair])).collect());
+    let blocks = cores::map(&Vec::from_iter(pairs.chunks(BLOCK)), |block| {
+        let mut evidence = Evidence::of_pairs(task, block);
+        evidence.iter_mut().for_each(|evidence| signatures.add(task, evidence));
+        Combiner::for_properties().score_each(&mut evidence);
+        evidence.retain(|evidence| evidence.probabilities.best().0.is_some());
+        evidence.shrink_to_fit();
+        Ok(evidence)
+    });
+    Ok(blocks?.into_iter().flatten().collect())
+}
+
+/// The features of given pairs, each on its own. Their probabilities are the classifier's.
+pub fn measure_given(task: &Task, typer: &Typer, pairs: &[Pair]) -> Result<Vec<Evidence>> {
+    let mut evidence = Evidence::of_pairs(task, pairs);
+    classifier::add_to_given(task, typer, &mut evidence)?;
+    Ok(evidence)
+}
+
+/// Scores the measured pairs of some alignments: each on its own, and then, unless that is `last`, beside the others.
+pub fn judge(tasks: &[&Task], evidence: &mut [Vec<Evidence>], last: Question, scorer: &mut impl Scorer) -> Result<()> {
+    score_all(Question::Isolated, scorer, tasks, evidence)?;
+    if last == Question::Isolated {
+        return Ok(());
+    }
+    tasks
+        .iter()
+        .zip(&mut *evidence)
+        .for_each(|(task, evidence)| context::add_to_given(task, scorer.usual_mix(), evidence));
+    score_all(Question::Refine, scorer, tasks, evidence)
+}

@@ -1,0 +1,162 @@
+//! The candidate pairs. Their number grows with the entities, not with their product.
+
+mod containment;
+mod keys;
+mod look_up;
+mod nearest;
+mod similarity;
+
+use rayon::prelude::*;
+
+pub use containment::{Links, Spread};
+pub use similarity::{Candidate, Similarity, WordCoverage};
+
+use super::pairs::{EntityId, Equivalents, Pair, Side};
+use super::task::Task;
+use crate::Result;
+use crate::sets::as_set;
+
+/// How many of the most similar entities stay, and how many of those bring their parents and grandparents along.
+const MOST_SIMILAR: Quota = Quota { free: 12, anchored: 3 };
+const WITH_ANCESTORS: Quota = Quota { free: 4, anchored: 1 };
+/// How many children of its parent's likely partner an entity is tried against, and how many are looked at for that.
+const COUSINS: usize = 3;
+const COUSINS_LOOKED_AT: usize = 256;
+/// Two entities that are each other's most similar, with names this close, guide the search like anchors.
+const CLOSE: f32 = 0.85;
+
+/// A number of candidates for an entity without an anchor, and for one with.
+struct Quota {
+    free: usize,
+    anchored: usize,
+}
+
+pub struct Candidates {
+    /// Sorted by pair.
+    pub all: Vec<Candidate>,
+    /// The pairs that have a name to themselves, and the given equivalents.
+    pub anchors: Equivalents,
+    /// The anchors, and the pairs that are nearly as sure by their embeddings.
+    pub guides: Equivalents,
+    /// Each entity's anchor or most similar partner.
+    pub links: Links,
+}
+
+/// One side's search of the other.
+struct Search<'a> {
+    task: &'a Task<'a>,
+    side: Side,
+    anchors: &'a [Option<EntityId>],
+    /// For each entity, the most similar ones of the other side, in order.
+    similar: Vec<Vec<EntityId>>,
+}
+
+impl<'a> Search<'a> {
+    fn new(task: &'a Task, side: Side, anchors: &'a Equivalents, found: &[Vec<EntityId>]) -> Self {
+        let mut search = Self { task, side, anchors: &anchors[side], similar: Vec::new() };
+        let similar = found.par_iter().enumerate().map(|(id, found)| {
+            search.most_similar(id, found.iter().copied().chain(search.anchors[id]), search.quota(id, &MOST_SIMILAR))
+        });
+        search.similar = similar.collect();
+        search
+    }
+
+    fn quota(&self, id: EntityId, quota: &Quota) -> usize {
+        if self.anchors[id].is_some() { quota.anchored } else { quota.free }
+    }
+
+    fn most_similar(&self, id: EntityId, partners: impl Iterator<Item = EntityId>, count: usize) -> Vec<EntityId> {
+        let rate = |partner| (similarity::rough(self.task, self.side.pair(id, partner)), partner);
+        let mut rated: Vec<_> = as_set(partners.collect()).into_iter().map(rate).collect();
+        rated.sort_by(|a, b| b.0.total_cmp(&a.0));
+        rated.into_iter().take(count).map(|(_, partner)| partner).collect()
+    }
+
+    fn likeliest(&self, id: EntityId) -> Option<EntityId> {
+        self.anchors[id].or(self.similar[id].first().copied())
+    }
+
+    /// An entity's partners by the hierarchies: the ancestors of its most similar ones, and where its
+    /// ancestors, its siblings and its descendants went.
+    fn relatives(&self, id: EntityId, guides: &Equivalents, containers: &[Vec<EntityId>]) -> Vec<EntityId> {
+        let (entity, other) = (&self.task.indexes[self.side][id], &self.task.indexes[self.side.other()]);
+        let similar = self.similar[id].iter().take(self.quota(id, &WITH_ANCESTORS));
+        let mut found: Vec<_> = similar.flat_map(|&similar| other[similar].path().iter().take(2)).copied().collect();
+        found.extend(&containers[id]);
+        if self.anchors[id].is_none() {
+            found.extend(entity.path().iter().filter_map(|&above| guides[self.side][above]));
+            found.extend(entity.parent().iter().flat_map(|&parent| &containers[parent]));
+            if let Some(uncle) = entity.parent().and_then(|parent| self.likeliest(parent)) {
+                let cousins = other.ontology[uncle].children.iter().take(COUSINS_LOOKED_AT).copied();
+                found.extend(self.most_similar(id, cousins, COUSINS).into_iter().chain([uncle]));
+            }
+            // Where a class fits no listed kind of a broader one, it belongs to that one's rest.
+            let broader = found.iter().chain(self.similar[id].iter().take(WITH_ANCESTORS.free));
+            found.extend(Vec::from_iter(broader.filter_map(|&broader| other[broader].residual_child)));
+        }
+        found
+    }
+
+    fn pairs(&self, guides: &Equivalents, links: &Links) -> Vec<Pair> {
+        let ids = self.task.indexes[self.side].ids().into_par_iter();
+        let containers: Vec<_> =
+            ids.clone().map(|id| links.of_descendants(self.task, self.side, id).containers()).collect();
+        let pairs = ids.flat_map_iter(|id| {
+            let partners = self.relatives(id, guides, &containers).into_iter().chain(self.similar[id].iter().copied());
+            partners.map(move |partner| self.side.pair(id, partner))
+        });
+        pairs.collect()
+    }
+}
+
+impl Candidates {
+    pub fn new(task: &Task) -> Result<Self> {
+        let keys::Keyed { mut pairs, anchors } = keys::Keyed::new(task);
+        pairs.extend(task.contractions.iter().chain(task.given.keys()));
+        let mut search = |side| {
+            let found = nearest::search(task, side, &anchors[side])?;
+            pairs.extend(found.kept.into_iter().chain(look_up::pairs(task, side, &anchors[side])));
+            Result::<_>::Ok(Search::new(task, side, &anchors, &found.pool))
+        };
+        let searches = [search(Side::Source)?, search(Side::Target)?];
+        let guides = guides(task, &anchors, &searches);
+        let likeliest = searches.iter().flat_map(|search| {
+            task.indexes[search.side].ids().filter_map(|id| Some((search.side, id, search.likeliest(id)?)))
+        });
+        let links = Links::new(
+            task,
+            likeliest.map(|(side, id, partner)| {
+                (side, id, partner, similarity::rough(task, side.pair(id, partner)).max(0.0).powi(2))
+            }),
+        );
+        searches.iter().for_each(|search| pairs.extend(search.pairs(&guides, &links)));
+        pairs.retain(|&pair| Side::BOTH.iter().all(|&side| !task.view(pair, side).own.embeddings.name.is_empty()));
+        pairs.extend(task.identifiers.links.keys());
+        pairs.retain(|&pair| task.given.contains_key(&pair) || !is_only_context(task, pair));
+        pairs.par_sort_unstable();
+        pairs.dedup();
+        Ok(Self { all: pairs.into_par_iter().map(|pair| Candidate::new(task, pair)).collect(), anchors, guides, links })
+    }
+}
+
+/// A borrowed term is not paired with another borrowed one, nor with a namesake.
+fn is_only_context(task: &Task, pair: Pair) -> bool {
+    match Side::BOTH.map(|side| task.indexes[side].ontology[pair[side]].is_borrowed) {
+        [false, false] => false,
+        [true, true] => true,
+        _ => task.share_name(pair),
+    }
+}
+
+fn guides(task: &Task, anchors: &Equivalents, [forward, backward]: &[Search; 2]) -> Equivalents {
+    let mut guides = anchors.clone();
+    for pair in task.indexes[0].ids().filter_map(|source| Some([source, *forward.similar[source].first()?])) {
+        let view = task.view(pair, Side::Source);
+        let are_sole = view.own.namesake.is_none() && view.other.namesake.is_none();
+        let are_close = view.own.embeddings.name.cosine(&view.other.embeddings.name) >= CLOSE;
+        if are_sole && are_close && backward.similar[pair[1]].first() == Some(&pair[0]) {
+            super::pairs::claim(&mut guides, pair);
+        }
+    }
+    guides
+}

@@ -1,0 +1,161 @@
+//! The fitted networks, and their file.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::LazyLock;
+
+use serde::{Deserialize, Serialize};
+
+use super::Network;
+use super::network::RELATIONS;
+use crate::matching::features::{Column, Feature};
+use crate::model::{Model, Probabilities};
+use crate::{Error, Result, files};
+
+const FORMAT: u32 = 3;
+const ENGLISH: &str = include_str!("../../../models/english/combiner.json");
+const MULTILINGUAL: &str = include_str!("../../../models/multilingual/combiner.json");
+
+/// What a network is asked.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
+#[strum(serialize_all = "snake_case")]
+pub enum Question {
+    /// Which candidates are worth keeping?
+    Screen,
+    /// How does a candidate relate, now that the classifier has read the doubtful ones?
+    Typed,
+    /// Does it belong in the alignment, given where all the others went, and as what?
+    Search,
+    /// How does a given pair relate, judged on its own?
+    Isolated,
+    /// How does it relate, given the other given pairs?
+    Refine,
+}
+
+/// The weights of the evidence: a network for each question that is asked of it.
+#[derive(Clone, Debug, Serialize)]
+pub struct Combiner {
+    format: u32,
+    /// The mix of labels that `isolated` was fitted on.
+    pub(crate) usual_mix: [f32; 7],
+    isolated: Network,
+    refine: Network,
+    screen: Network,
+    typed: Network,
+    search: Network,
+}
+
+/// A combiner in any format.
+#[derive(Deserialize)]
+struct Stored<N> {
+    usual_mix: [f32; 7],
+    isolated: N,
+    refine: N,
+    screen: N,
+    /// Format 1 has none, and judged a search's candidates as if each were a given pair.
+    typed: Option<N>,
+    search: N,
+}
+
+/// What formats 1 and 2 have in place of a network: each feature's weights for the six relations.
+#[derive(Clone, Deserialize)]
+struct Table(BTreeMap<Column, [f32; RELATIONS]>);
+
+impl From<Table> for Network {
+    fn from(mut table: Table) -> Self {
+        table.0.entry(Column::Feature(Feature::Bias)).or_default();
+        Self::linear(table.0)
+    }
+}
+
+impl<N: Clone + Into<Network>> From<Stored<N>> for Combiner {
+    fn from(Stored { usual_mix, isolated, refine, screen, typed, search }: Stored<N>) -> Self {
+        let typed = typed.unwrap_or_else(|| isolated.clone());
+        let [isolated, refine, screen, typed, search] = [isolated, refine, screen, typed, search].map(Into::into);
+        Self { format: FORMAT, usual_mix, isolated, refine, screen, typed, search }
+    }
+}
+
+/// No reference that may be fitted on has enough properties, so their log odds are set by reasoning: the same name
+/// suffices unless the domains and ranges differ, and a like name needs both to agree. Each view adds half.
+static PROPERTIES: LazyLock<Network> = LazyLock::new(|| {
+    const NEVER: f32 = -20.0;
+    let alike = [
+        (Feature::PropertyName, 5.5),
+        (Feature::StatedMatch, 8.0),
+        (Feature::SameEnds, 1.25),
+        (Feature::NestedEnds, -0.5),
+        (Feature::UnrelatedEnds, -2.5),
+        (Feature::Inverted, -4.0),
+        (Feature::Opposites, NEVER),
+        (Feature::OtherDesignator, NEVER),
+        (Feature::OtherPropertyKind, NEVER),
+    ];
+    let rows = alike.map(|(feature, odds)| (feature, [odds / 2.0, odds / 2.0, odds / 2.0, 0.0, 0.0, 0.0]));
+    let others = [
+        (Feature::Bias, [-2.55, -2.55 + NEVER, -2.55, NEVER, NEVER, NEVER]),
+        (Feature::Subproperty, [NEVER, -NEVER, 0.0, 0.0, 0.0, 0.0]),
+    ];
+    Network::linear(rows.into_iter().chain(others).map(|(feature, weights)| (Column::Feature(feature), weights)))
+});
+
+impl Combiner {
+    /// The weights fitted for the built-in English model.
+    pub fn built_in() -> Result<Self> {
+        Self::parse(ENGLISH, Path::new("the built-in combiner"))
+    }
+
+    /// The built-in weights that suit a model's embeddings.
+    pub fn for_model(model: &Model) -> Result<Self> {
+        if model.is_multilingual() {
+            Self::parse(MULTILINGUAL, Path::new("the built-in combiner"))
+        } else {
+            Self::built_in()
+        }
+    }
+
+    /// Reads what [`Combiner::to_json`] wrote, in this or an earlier version.
+    pub fn from_path(path: &Path) -> Result<Self> {
+        Self::parse(&files::read_text(path)?, path)
+    }
+
+    fn parse(json: &str, path: &Path) -> Result<Self> {
+        let combiner: Self = match files::format_of(json, path, FORMAT)? {
+            FORMAT => files::parse_json::<Stored<Network>>(json, path)?.into(),
+            _ => files::parse_json::<Stored<Table>>(json, path)?.into(),
+        };
+        if combiner.usual_mix.iter().any(|&share| share <= 0.0) {
+            return Err(Error::content(path, None, "every share of usual_mix must be above 0"));
+        }
+        let Self { isolated, refine, screen, typed, search, .. } = &combiner;
+        if screen.shape.rounds > 0 || ![isolated, refine, screen, typed, search].into_iter().all(Network::is_sound) {
+            return Err(Error::content(path, None, "a network's weights do not fit its shape"));
+        }
+        Ok(combiner)
+    }
+
+    pub(crate) fn unfitted() -> Self {
+        let table = || Table(BTreeMap::new());
+        let usual_mix = Probabilities::normalized([1.0; 7]).0;
+        Stored { usual_mix, isolated: table(), refine: table(), screen: table(), typed: None, search: table() }.into()
+    }
+
+    pub(crate) fn network(&self, question: Question) -> &Network {
+        [&self.screen, &self.typed, &self.search, &self.isolated, &self.refine][question as usize]
+    }
+
+    pub(crate) fn set(&mut self, question: Question, network: Network) {
+        *[&mut self.screen, &mut self.typed, &mut self.search, &mut self.isolated, &mut self.refine]
+            [question as usize] = network;
+    }
+
+    /// The network for pairs of properties, which is the same in every combiner.
+    pub(crate) fn for_properties() -> &'static Network {
+        &PROPERTIES
+    }
+
+    /// The combiner as JSON.
+    pub fn to_json(&self) -> Result<String> {
+        serde_json::to_string(self).map(|json| json + "\n").map_err(|error| Error::Invalid(error.to_string()))
+    }
+}

@@ -1,0 +1,54 @@
+//! The candidate pairs as a graph. Each pair has two rows, one as seen from each side: row `2 * pair + side`.
+
+use rustc_hash::FxHashMap;
+
+use crate::matching::pairs::{EntityId, Pair, Side};
+use crate::matching::task::Task;
+
+/// The kinds of group that a row sends its state to: that of its entity, and those of the three pairs above it.
+pub const CHANNELS: usize = 4;
+const MOST_PARENTS: usize = 3;
+
+pub struct Graph {
+    /// For each row, its group in each channel. In the first that is its entity's number. In the others it is the
+    /// row of (parent, partner), of (entity, partner's parent) and of (parent, partner's parent), if that is a candidate.
+    pub groups: Vec<[Option<u32>; CHANNELS]>,
+    pub entities: usize,
+}
+
+impl Graph {
+    /// A graph in which no pair knows of another.
+    pub fn unlinked(pairs: usize) -> Self {
+        Self { groups: vec![[None; CHANNELS]; 2 * pairs], entities: 0 }
+    }
+
+    pub fn new(task: &Task, pairs: &[Pair]) -> Self {
+        let positions: FxHashMap<Pair, u32> = pairs.iter().copied().zip(0..).collect();
+        // A whole serves where no parent's pair is a candidate.
+        let parents = |side: Side, id: EntityId| {
+            let class = &task.indexes[side].ontology[id];
+            class.parents.iter().take(MOST_PARENTS).chain(class.wholes.first()).copied()
+        };
+        let (mut entities, mut groups) = (FxHashMap::default(), Vec::with_capacity(2 * pairs.len()));
+        for &pair @ [source, target] in pairs {
+            let above = Side::BOTH.map(|side| {
+                parents(side, pair[side]).find_map(|parent| positions.get(&side.pair(parent, pair[side.other()])))
+            });
+            let both = parents(Side::Source, source)
+                .find_map(|a| parents(Side::Target, target).find_map(|b| positions.get(&[a, b])));
+            for side in Side::BOTH {
+                let next = entities.len() as u32;
+                let entity = *entities.entry((side, pair[side])).or_insert(next);
+                let [own, other, both] = [above[side], above[side.other()], both]
+                    .map(|found| found.map(|position| 2 * position + side as u32));
+                groups.push([Some(entity), own, other, both]);
+            }
+        }
+        Self { groups, entities: entities.len() }
+    }
+
+    /// The number of groups in a channel.
+    pub fn group_count(&self, channel: usize) -> usize {
+        if channel == 0 { self.entities } else { self.groups.len() }
+    }
+}

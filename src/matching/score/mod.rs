@@ -1,0 +1,10 @@
+//! From features to probabilities.
+
+mod combiner;
+pub mod graph;
+pub mod layers;
+pub mod network;
+mod reasons;
+
+pub use combiner::{Combiner, Question};
+pub use network::{Network, Shape};

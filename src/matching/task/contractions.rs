@@ -1,0 +1,75 @@
+//! Names that shorten a name of the other side, after AML (Faria et al. 2013): `CEO assistant`,
+//! `database admin`, `G3 tumour`.
+
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::matching::index::{Index, word_key};
+use crate::matching::pairs::{EntityId, Pair, Side};
+use crate::ontology::words::{content_words, initials, singular};
+use crate::wordnet::WordNet;
+
+const ACRONYM_LETTERS: std::ops::RangeInclusive<usize> = 2..=4;
+const MOST_WORDS: usize = 8;
+
+pub fn find(indexes: &[Index; 2]) -> FxHashSet<Pair> {
+    let pairs = Side::BOTH.into_iter().flat_map(|side| {
+        let others = Names::new(&indexes[side.other()]);
+        let found = indexes[side].entities.par_iter().enumerate().flat_map_iter(|(id, entity)| {
+            others.contracting(&entity.name().text).into_iter().map(move |partner| side.pair(id, partner))
+        });
+        found.collect::<Vec<_>>()
+    });
+    pairs.collect()
+}
+
+/// The preferred names of one side that have several words. Alone, an acronym could stand for too many names.
+struct Names<'a> {
+    words: FxHashSet<&'a str>,
+    names: FxHashMap<String, EntityId>,
+}
+
+/// A word that WordNet has with another meaning is no acronym. It has most pairs of letters as symbols, so those pass.
+fn may_be_acronym(word: &str, expansion: &[&str]) -> bool {
+    let wordnet = WordNet::built_in();
+    let senses = wordnet.senses(&singular(word));
+    let is_meant =
+        || wordnet.senses(&expansion.join(" ")).iter().any(|sense| senses.iter().any(|other| other.0 == sense.0));
+    word.bytes().all(|byte| byte.is_ascii_lowercase()) && (word.len() == 2 || senses.is_empty() || is_meant())
+}
+
+impl<'a> Names<'a> {
+    fn new(index: &'a Index) -> Self {
+        let (mut words, mut names) = (FxHashSet::default(), FxHashMap::default());
+        for (id, all) in
+            index.ids().map(|id| (id, content_words(&index[id].name().text))).filter(|(_, all)| all.len() > 1)
+        {
+            words.extend(all.iter().copied());
+            names.entry(word_key(all)).or_insert(id);
+        }
+        Self { words, names }
+    }
+
+    /// The entities whose name is `name` with some words cut to their initials, with two run together, or with a
+    /// word's initial put before its number.
+    fn contracting(&self, name: &str) -> Vec<EntityId> {
+        let words = Some(content_words(name)).filter(|words| words.len() <= MOST_WORDS).unwrap_or_default();
+        let spans = ACRONYM_LETTERS.flat_map(|length| (length..=words.len()).map(move |end| end - length..end));
+        let contracted = spans.flat_map(|span| {
+            let run = &words[span.clone()];
+            let acronym = self.words.get(&*initials(run)).filter(|word| may_be_acronym(word, run));
+            let joined = (span.len() == 2).then(|| self.words.get(&*run.concat())).flatten();
+            acronym.into_iter().chain(joined).map(move |&word| (span.clone(), word))
+        });
+        let found = contracted.filter_map(|(span, word)| {
+            self.names.get(&word_key([&words[..span.start], &[word], &words[span.end..]].concat()))
+        });
+        let number = words.iter().find(|word| word.bytes().all(|byte| byte.is_ascii_digit()));
+        let coded =
+            number.into_iter().flat_map(|number| words.iter().map(move |word| [word, number])).filter_map(|parts| {
+                let code = self.words.get(&*format!("{}{}", initials(&[parts[0]]), parts[1]))?;
+                self.names.get(&word_key(words.iter().filter(|word| !parts.contains(word)).chain([code]).copied()))
+            });
+        found.chain(coded).copied().collect()
+    }
+}

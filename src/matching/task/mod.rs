@@ -1,0 +1,126 @@
+//! Two indexes, and what is known of them only together.
+
+mod contractions;
+mod identifiers;
+mod tfidf;
+
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashSet;
+
+pub use identifiers::Identifiers;
+pub use tfidf::{Sparse, Tfidf};
+
+use super::index::{Entity, Index, Term, Token, Word};
+use super::pairs::{EntityId, Equivalents, Pair, Side, claim};
+use crate::alignment::{Alignment, Correspondence, Relation};
+use crate::ontology::Ontology;
+
+/// How surely a name means the same as its contraction.
+pub const CONTRACTED: f32 = 0.9;
+
+pub struct Task<'a> {
+    pub indexes: [Index<'a>; 2],
+    /// The pairs that are decided already, with their relation if it is one of the six: those of the input
+    /// alignment, and borrowed terms with themselves.
+    pub given: BTreeMap<Pair, Option<Relation>>,
+    pub tfidf: Tfidf,
+    pub identifiers: Identifiers,
+    /// The pairs in which one name is the other with some words cut to their initials or run together.
+    pub contractions: FxHashSet<Pair>,
+}
+
+/// A pair as seen from one of its two entities.
+#[derive(Clone, Copy)]
+pub struct View<'a> {
+    pub side: Side,
+    pub entity: EntityId,
+    pub partner: EntityId,
+    pub own: &'a Entity,
+    pub other: &'a Entity,
+    pub own_index: &'a Index<'a>,
+    pub other_index: &'a Index<'a>,
+}
+
+/// The entities of a cell, if both ontologies have theirs.
+pub fn locate(cell: &Correspondence, [source, target]: [&Ontology; 2]) -> Option<Pair> {
+    Some([source.find(&cell.source)?, target.find(&cell.target)?])
+}
+
+impl<'a> Task<'a> {
+    pub fn new(indexes: [Index<'a>; 2], trusted: &Alignment) -> Self {
+        let ontologies = indexes.each_ref().map(|index| index.ontology);
+        let (tfidf, (identifiers, contractions)) =
+            rayon::join(|| Tfidf::new(&indexes), || (Identifiers::new(&indexes), contractions::find(&indexes)));
+        let is_borrowed = |pair: &Pair| Side::BOTH.iter().any(|&side| ontologies[side][pair[side]].is_borrowed);
+        let borrowed = identifiers.same_iris().filter(is_borrowed).map(|pair| (pair, Some(Relation::Equal)));
+        let trusted = trusted.correspondences().iter();
+        let trusted = trusted.filter_map(|cell| Some((locate(cell, ontologies)?, cell.predicate.known())));
+        Self { given: borrowed.chain(trusted).collect(), indexes, tfidf, identifiers, contractions }
+    }
+
+    pub fn ontologies(&self) -> [&'a Ontology; 2] {
+        self.indexes.each_ref().map(|index| index.ontology)
+    }
+
+    /// One value for each entity of each side.
+    pub fn per_entity<T: Clone>(&self, value: T) -> [Vec<T>; 2] {
+        self.indexes.each_ref().map(|index| vec![value.clone(); index.entities.len()])
+    }
+
+    /// The given pairs that have one of the six relations.
+    pub fn given_relations(&self) -> impl Iterator<Item = (Pair, Relation)> {
+        self.given.iter().filter_map(|(&pair, &relation)| Some((pair, relation?)))
+    }
+
+    pub fn given_equivalents(&self) -> Equivalents {
+        let mut equivalents = self.per_entity(None);
+        for ([source, target], _) in self.given_relations().filter(|&(_, relation)| relation == Relation::Equal) {
+            (equivalents[0][source], equivalents[1][target]) = (Some(target), Some(source));
+        }
+        equivalents
+    }
+
+    /// The given equivalents, and then each of `pairs` whose entities are still free.
+    pub fn equivalents(&self, pairs: impl IntoIterator<Item = Pair>) -> Equivalents {
+        let mut equivalents = self.given_equivalents();
+        pairs
+            .into_iter()
+            .filter(|pair| !self.given.contains_key(pair))
+            .for_each(|pair| _ = claim(&mut equivalents, pair));
+        equivalents
+    }
+
+    pub fn view(&self, pair: Pair, side: Side) -> View<'_> {
+        let (entity, partner) = (pair[side], pair[side.other()]);
+        let (own_index, other_index) = (&self.indexes[side], &self.indexes[side.other()]);
+        View { side, entity, partner, own: &own_index[entity], other: &other_index[partner], own_index, other_index }
+    }
+
+    /// A pair's names, by their positions.
+    pub fn terms(&self, pair: Pair, names: [usize; 2]) -> [&Term; 2] {
+        Side::BOTH.map(|side| &self.indexes[side][pair[side]].terms[names[side]])
+    }
+
+    pub fn word(&self, side: Side, token: &Token) -> &Word {
+        &self.indexes[side].vocabulary.words[token.word]
+    }
+
+    /// The positions of the names of a pair that may be compared. Where the entities share a language, a name is
+    /// compared only with those in its own. Two synonyms that are abbreviations never are.
+    pub fn comparable_names(&self, pair: Pair) -> impl Iterator<Item = [usize; 2]> {
+        let View { own, other, .. } = self.view(pair, Side::Source);
+        let all = (0..own.terms.len()).flat_map(|first| (0..other.terms.len()).map(move |second| [first, second]));
+        let is_one_language = |[first, second]: [usize; 2]| own.terms[first].language == other.terms[second].language;
+        let share_language = all.clone().any(is_one_language);
+        all.filter(move |&names @ [first, second]| {
+            let are_abbreviations =
+                first.min(second) > 0 && own.terms[first].is_abbreviation && other.terms[second].is_abbreviation;
+            !are_abbreviations && (!share_language || is_one_language(names))
+        })
+    }
+
+    pub fn share_name(&self, pair: Pair) -> bool {
+        self.comparable_names(pair).map(|names| self.terms(pair, names)).any(|[first, second]| first.is_same_as(second))
+    }
+}
