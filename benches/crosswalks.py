@@ -107,7 +107,9 @@ def crosswalk_peers(options: Namespace) -> None:
 
 def crosswalk_cases(options: Namespace) -> None:
     print_header("Crosswalk", ["family", "core", *(f"{measure} F1" for measure in MEASURES)])
-    for case in sorted(crosswalks(options.data), key=lambda case: (case.name in NOT_CORE, str(description(case)["family"]))):
+    for case in sorted(
+        crosswalks(options.data), key=lambda case: (case.name in NOT_CORE, str(description(case)["family"]))
+    ):
         figures = scored(read(ours(case, options)), case)
         cells = [figure(figures[measure]) if measure in figures else "" for measure in MEASURES]
         print_row(case.name, [description(case)["family"], "" if case.name in NOT_CORE else "yes", *cells])

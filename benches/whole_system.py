@@ -91,9 +91,7 @@ def ablation(options: Namespace) -> None:
     folder = fitted("ablations", options) / "ablations"
     english = [case for case in cases(options.data / "stroma") if case.name != "g1-web"]
     print_header("F1", ["G2-G7, exact", "G2-G7, closure", "Anatomy, `=`", "Conference, `=`"])
-    without = {
-        f"without {file.stem.replace('-', ' ')}": [f"--combiner={file}"] for file in folder.glob("*.json")
-    }
+    without = {f"without {file.stem.replace('-', ' ')}": [f"--combiner={file}"] for file in folder.glob("*.json")}
     for title, flags in {"all evidence": [], **dict(sorted(without.items()))}.items():
         scores = [ours(case, *flags)[0] for case in english]
         tracks = [equal_cells(ours(options.data / TRACKS[track], *flags))[2] for track in ("Anatomy", "Conference")]

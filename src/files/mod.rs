@@ -1,5 +1,6 @@
 //! Reading and writing files.
 
+mod encoding;
 pub(crate) mod escapes;
 mod text;
 

@@ -10,7 +10,7 @@ use encoding_rs::{Decoder, DecoderResult, Encoding, UTF_8};
 use flate2::read::MultiGzDecoder;
 
 use super::{LARGEST_TEXT, is_standard_input, line_at, local_path};
-use crate::{Error, Result, xml};
+use crate::{Error, Result};
 
 const CHUNK: usize = 64 << 10;
 const LONGEST_LINE: u64 = 16 << 20;
@@ -61,7 +61,7 @@ impl Text {
         if start.starts_with(ZIP_MAGIC) {
             return Err(Error::content(name, None, "this is a workbook or a zip archive; save it as CSV, or unzip it"));
         }
-        let encoding = xml::declared_encoding(&start).unwrap_or(UTF_8);
+        let encoding = super::encoding::declared_encoding(&start).unwrap_or(UTF_8);
         Self::decode(Box::new(Cursor::new(start).chain(source)), encoding, name)
     }
 

@@ -69,7 +69,8 @@ impl Matcher {
             || (Typer::new(model, engine), Combiner::for_model(model)),
             || {
                 // Unpacked now, while the other core lays the classifier out.
-                (WordNet::built_in(), Lexicon::built_in());
+                WordNet::built_in();
+                Lexicon::built_in();
                 Embedder::new(model, engine)
             },
         );

@@ -10,7 +10,7 @@ use super::features::properties::Signatures;
 use super::features::{Evidence, Surroundings, context};
 use super::pairs::{Pair, Side};
 use super::retrieve::{Candidate, Candidates};
-use super::score::{Combiner, Network, Question};
+use super::score::{Combiner, Network, Question, constraints};
 use super::task::Task;
 use crate::Result;
 use crate::alignment::Relation;
@@ -130,6 +130,10 @@ pub fn search(searches: &[Search], typer: &Typer, scorer: &mut impl Scorer) -> R
         context::add_to_candidates(task, evidence);
     }
     score_all(Question::Search, scorer, &tasks, &mut all)?;
+    for (task, evidence) in tasks.iter().zip(&mut all) {
+        evidence.iter_mut().for_each(Evidence::constrain);
+        constraints::prefer_residuals(task, evidence);
+    }
     Ok(all)
 }
 
@@ -158,12 +162,13 @@ pub fn measure_given(task: &Task, typer: &Typer, pairs: &[Pair]) -> Result<Vec<E
 /// Scores the measured pairs of some alignments: each on its own, and then, unless that is `last`, beside the others.
 pub fn judge(tasks: &[&Task], evidence: &mut [Vec<Evidence>], last: Question, scorer: &mut impl Scorer) -> Result<()> {
     score_all(Question::Isolated, scorer, tasks, evidence)?;
-    if last == Question::Isolated {
-        return Ok(());
+    if last != Question::Isolated {
+        tasks
+            .iter()
+            .zip(&mut *evidence)
+            .for_each(|(task, evidence)| context::add_to_given(task, scorer.usual_mix(), evidence));
+        score_all(Question::Refine, scorer, tasks, evidence)?;
     }
-    tasks
-        .iter()
-        .zip(&mut *evidence)
-        .for_each(|(task, evidence)| context::add_to_given(task, scorer.usual_mix(), evidence));
-    score_all(Question::Refine, scorer, tasks, evidence)
+    evidence.iter_mut().flatten().for_each(Evidence::constrain);
+    Ok(())
 }

@@ -19,6 +19,13 @@ pub struct Probabilities(pub [f32; 7]);
 impl Probabilities {
     pub(crate) const UNRELATED: Self = Self([0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 1.0]);
 
+    /// Gives one label a probability, and scales the others to fill the rest.
+    pub(crate) fn set(&mut self, label: Label, probability: f32) {
+        let others =
+            Self::normalized(LABELS.map(|other| if other == label { 0.0 } else { self[other].max(f32::EPSILON) }));
+        self.0 = LABELS.map(|other| if other == label { probability } else { others[other] * (1.0 - probability) });
+    }
+
     pub(crate) fn certain(label: Label) -> Self {
         Self(LABELS.map(|other| f32::from(other == label)))
     }

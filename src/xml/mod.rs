@@ -5,27 +5,12 @@ mod events;
 
 use std::path::Path;
 
-use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
-use quick_xml::Reader;
 use quick_xml::events::Event;
 
 pub use events::Events;
 
 use crate::files::line_at;
 use crate::{Error, Result};
-
-/// The encoding that a document's declaration names, by appendix F of the XML standard.
-pub fn declared_encoding(bytes: &[u8]) -> Option<&'static Encoding> {
-    match (bytes, Reader::from_reader(bytes.trim_ascii_start()).read_event()) {
-        ([b'<', 0, b'?', 0, ..], _) => Some(UTF_16LE),
-        ([0, b'<', 0, b'?', ..], _) => Some(UTF_16BE),
-        // A declaration that could be read as ASCII is not in UTF-16, whatever it says.
-        (_, Ok(Event::Decl(declaration))) => {
-            Some(Encoding::for_label(&declaration.encoding()?.ok()?)?.output_encoding())
-        }
-        _ => None,
-    }
-}
 
 /// Hands each event to `visit`, with declared entities expanded, and puts the line on any fault,
 /// the visitor's too. An empty element comes as a start and an end.

@@ -2,7 +2,7 @@
 
 use relata::matching::Combiner;
 
-use crate::support::{Scratch, alignment_xml, case, statements};
+use crate::support::{Scratch, alignment_xml, case, linear_combiner, statements};
 
 /// Runs `match` on two Turtle files, and gives its cells.
 fn matched(source: &str, target: &str, flags: &[&str]) -> Vec<String> {
@@ -28,11 +28,18 @@ fn the_other_sides_only_root_can_be_a_home() {
 }
 
 #[test]
-fn a_class_gets_each_of_its_homes() {
-    let target = [under("Goods", "Toy Vehicle Furniture Food"), under("Furniture", "Table")].concat();
-    let found = matched(&under("Stock", "PlasticToyCar RubberToy DiningTable"), &target, &["--homes", "all"]);
-    assert_has(&found, &["PlasticToyCar < Toy", "PlasticToyCar < Vehicle", "DiningTable < Table"]);
+fn a_class_gets_each_of_its_most_specific_broader_classes() {
+    let source = under("Stock", "PlasticToyCar RubberToy DiningTable");
+    let target = [under("Goods", "Toy Car Furniture Food"), under("Furniture", "Table")].concat();
+    let found = matched(&source, &target, &["--homes", "all"]);
+    assert_has(&found, &["PlasticToyCar < Toy", "DiningTable < Table"]);
     assert!(!found.contains(&"DiningTable < Furniture".into()), "that follows from the table: {found:#?}");
+
+    // This combiner is sure of every name that has all the words of another.
+    let (scratch, table) = (Scratch::new(), r#"{"bias": [-9, -2, -2, -9, -9, -9], "more_words": [0, 8, 0, 0, 0, 0]}"#);
+    let combiner = scratch.write("words.json", linear_combiner(1, table));
+    let found = matched(&source, &target, &["--combiner", combiner.to_str().unwrap()]);
+    assert_eq!(found, ["DiningTable < Table", "PlasticToyCar < Car", "PlasticToyCar < Toy", "RubberToy < Toy"]);
 }
 
 #[test]
@@ -130,20 +137,15 @@ fn each_correspondence_says_why() {
     scratch.succeed(&["match", &source, &target, "-o", "found.tsv"]);
     let table = scratch.read("found.tsv");
     let row = |class: &str| table.lines().find(|line| line.contains(class)).unwrap();
-    assert!(
-        row("Airports").contains("LexicalMatching") && row("Automobile").contains("BackgroundKnowledge"),
-        "{table}"
-    );
+    assert!(row("Airports").contains("LexicalMatching") && row("Cockpit").contains("BackgroundKnowledge"), "{table}");
 }
 
 #[test]
 fn combiners_of_formats_1_and_2_give_the_probabilities_that_their_tables_say() {
     let (scratch, [source, target, _]) = (Scratch::new(), case("transport"));
     let table = r#"{"bias": [-2, -9, -9, -9, -9, -9], "same_name": [3, 0, 0, 0, 0, 0]}"#;
-    for (format, questions) in [(1, "isolated refine screen search"), (2, "isolated refine screen typed search")] {
-        let tables = Vec::from_iter(questions.split(' ').map(|name| format!(r#""{name}": {table}"#))).join(",");
-        let old = scratch
-            .write("old.json", format!(r#"{{"format": {format}, "usual_mix": [1, 1, 1, 1, 1, 1, 1], {tables}}}"#));
+    for format in [1, 2] {
+        let old = scratch.write("old.json", linear_combiner(format, table));
         let found = scratch.alignment(&["match", &source, &target, "--combiner", "old.json"]);
         assert!(
             statements(&found).contains("Airport = Airports") && !statements(&found).contains("Automobile = Cars"),
@@ -170,10 +172,7 @@ fn every_feature_of_format_2_is_still_read() {
         finer_home ancestor_paired ancestors_paired prior_equal prior_narrower prior_part prior_sibling";
     let open = |features: &str| {
         let rows = Vec::from_iter(features.split(' ').map(|name| format!(r#""{name}": [1, 2, 3, 4, 5, 6]"#))).join(",");
-        let tables = ["isolated", "refine", "screen", "typed", "search"]
-            .map(|name| format!(r#""{name}": {{{rows}}}"#))
-            .join(",");
-        let json = format!(r#"{{"format": 2, "usual_mix": [1, 1, 1, 1, 1, 1, 1], {tables}}}"#);
+        let json = linear_combiner(2, &format!("{{{rows}}}"));
         Combiner::from_path(&Scratch::new().write("old.json", json))
     };
     let migrated: serde_json::Value = serde_json::from_str(&open(FEATURES).unwrap().to_json().unwrap()).unwrap();

@@ -35,6 +35,13 @@ pub fn alignment_xml(cells: &[(&str, &str, &str)]) -> String {
     )
 }
 
+/// A combiner in format 1 or 2 that has one table for every question.
+pub fn linear_combiner(format: u32, table: &str) -> String {
+    let questions = ["isolated", "refine", "screen", "search"].into_iter().chain((format > 1).then_some("typed"));
+    let tables = Vec::from_iter(questions.map(|question| format!(r#""{question}": {table}"#))).join(",");
+    format!(r#"{{"format": {format}, "usual_mix": [1, 1, 1, 1, 1, 1, 1], {tables}}}"#)
+}
+
 /// Each cell as `Name < Name`, by the last segments of its IRIs.
 pub fn statements(alignment: &Alignment) -> BTreeSet<String> {
     let name = |iri: &str| iri.rsplit(['#', '/']).next().unwrap().to_owned();

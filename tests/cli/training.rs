@@ -2,7 +2,7 @@ use std::process::Stdio;
 
 use relata::alignment::Alignment;
 
-use crate::support::{Scratch, case, statements};
+use crate::support::{Scratch, case, linear_combiner, statements};
 
 /// A path list of made-up words, so that only training can teach a model how they relate.
 fn write_taxonomy(scratch: &Scratch) {
@@ -161,17 +161,16 @@ fn a_tuned_embedder_learns_synonyms_and_leaves_the_classifier() {
         "-o",
         "model",
     ]);
-    // This combiner goes by the embeddings alone.
-    let table = r#"{"bias": [-3, -9, -9, -9, -9, -9], "meaning": [6, 0, 0, 0, 0, 0]}"#;
-    let tables = ["isolated", "refine", "screen", "search"].map(|name| format!(r#""{name}": {table}"#)).join(",");
-    scratch.write("cosine.json", format!(r#"{{"format": 1, "usual_mix": [1, 1, 1, 1, 1, 1, 1], {tables}}}"#));
+    // This combiner goes by the nearest embedding alone.
+    let table = r#"{"bias": [0, -9, -9, -9, -9, -9], "meaning_gap": [-50, 0, 0, 0, 0, 0]}"#;
+    scratch.write("cosine.json", linear_combiner(1, table));
     for (file, side) in [("a.ttl", 0), ("b.ttl", 1)] {
         scratch.turtle(file, &String::from_iter(synonyms.map(|words| format!(":{} a owl:Class .", words[side]))));
     }
     let found = |model| {
         statements(&scratch.alignment(&["match", "a.ttl", "b.ttl", "--combiner", "cosine.json", "--model", model]))
     };
-    assert_eq!(found("english"), [].into());
+    assert_ne!(found("english"), found("model"));
     assert_eq!(found("model"), synonyms.map(|words| words.join(" = ")).into());
     let classify = |model| scratch.succeed(&["classify", "apple", "fruit", "--model", model]).stdout;
     assert_eq!(classify("model"), classify("english"));

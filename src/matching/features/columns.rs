@@ -111,6 +111,12 @@ features! {
         /// How many names on either side end with this one.
         HeadOfMany,
         Anchor,
+        /// The names are reversed, or differ only by a negation, an opposite, a designator or a sign.
+        Contradicts,
+        /// The share of the other's words that this one or its near ancestors have.
+        PathCovers,
+        /// The same with rare words counting more.
+        PathCoversRareWords,
     }
     Some(Ground::Embeddings) => {
         /// The cosine of the names' embeddings.
@@ -194,10 +200,6 @@ features! {
     Some(Ground::Structure) => {
         /// This name has more words, and its ancestors have those too: `poster paper` under `paper`.
         RedundantWords,
-        /// The share of the other's words that this one or its near ancestors have.
-        PathCovers,
-        /// The same with rare words counting more.
-        PathCoversRareWords,
         /// The share of the words of the other's path that this one's path has.
         PathCoversPath,
         /// The names differ, but each path has all the words of the other name.
@@ -237,9 +239,6 @@ features! {
         /// The logs of the weight of those links, and of the weight that leads elsewhere.
         DescendantLinks,
         DescendantsOutside,
-        /// The same two shares of its own links.
-        LinksInside,
-        LinksInsideChild,
         /// An ancestor of this one is paired with the other.
         AncestorPaired,
         /// The two have ancestors that are paired.
@@ -262,6 +261,9 @@ features! {
         CompanionCosine,
         /// How far that is behind its highest with any candidate.
         CompanionGap,
+        /// The share of its own links that lead to the other or below it, and the same for the other's best child.
+        LinksInside,
+        LinksInsideChild,
         HasPartners,
         Partners,
         /// How many others have this one as their likeliest broader class.
@@ -343,8 +345,9 @@ impl Column {
     pub fn ground(self) -> Option<Ground> {
         match self {
             Self::Feature(feature) => feature.ground(),
-            Self::Relative(Similarity::Trigrams | Similarity::Words, _) => Some(Ground::Names),
-            Self::Relative(Similarity::ContextWords, _) => Some(Ground::Structure),
+            Self::Relative(Similarity::Trigrams | Similarity::Words | Similarity::ContextWords, _) => {
+                Some(Ground::Names)
+            }
             Self::Relative(..) => Some(Ground::Embeddings),
         }
     }

@@ -87,6 +87,12 @@ pub fn add(features: &mut Features, task: &Task, view: View, [own, other]: [&Ter
     if extra.len().max(missing.len()) <= MOST_DIFFERENT && !negates {
         compare(features, &extra, &missing, own.tokens.len() > 1);
     }
+    let is_minimal_pair = extra.len().max(missing.len()) <= 1 && own.tokens.len() > 1;
+    let differences =
+        [Feature::Negates, Feature::Opposites, Feature::OtherDesignator].map(|feature| features[feature] > 0.0);
+    let is_opposed = differences.contains(&true) || missing.is_empty() && extra.iter().any(|word| word.is_sign());
+    let contradicts = is_minimal_pair && is_opposed || features[Feature::Reversed] + features[Feature::Excludes] > 0.0;
+    features.set([(Feature::Contradicts, f32::from(contradicts))]);
 }
 
 /// Compares the words that only this name has with those that only the other has.

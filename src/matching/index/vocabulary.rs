@@ -93,6 +93,10 @@ impl Word {
         }
     }
 
+    pub fn is_sign(&self) -> bool {
+        SIGNS.contains(&&*self.spelling)
+    }
+
     /// What WordNet knows of it as a noun.
     pub fn senses(&self) -> &Senses {
         self.senses.get_or_init(|| Senses::of(&self.lemma))

@@ -1,6 +1,7 @@
 //! From features to probabilities.
 
 mod combiner;
+pub mod constraints;
 pub mod graph;
 pub mod layers;
 pub mod network;

@@ -6,18 +6,16 @@ use super::LIKELY;
 use crate::alignment::Relation;
 use crate::matching::index::Entity;
 use crate::matching::pairs::{Scored, Selected, Side};
-use crate::matching::task::{Task, View};
+use crate::matching::task::Task;
 
 /// The subsumptions in which the entity of `side` is the narrower with at least this probability, the best first.
 /// Those that follow from a likely one are left out.
 pub fn ranked(task: &Task, scored: &[Scored], side: Side, least: f32) -> Vec<Selected> {
     let relation = side.relation(Relation::Narrower);
-    let is_likely = |scored: &&Scored| {
-        // A leaf that fits no listed kind of a broader class belongs to that class's rest.
-        let View { own, other, .. } = task.view(scored.pair, side);
-        scored.probability(relation) >= if other.name().is_residual && own.descendants == 0 { least } else { LIKELY }
-    };
-    let likely = scored.iter().filter(is_likely).map(|scored| task.view(scored.pair, side));
+    let likely = scored
+        .iter()
+        .filter(|scored| scored.probability(relation) >= LIKELY)
+        .map(|scored| task.view(scored.pair, side));
     let implied = likely.flat_map(|view| view.other.ancestors.iter().map(move |&above| (view, above)));
     // In a cycle each class is above the others.
     let implied = implied.filter(|(view, above)| !view.other_index[*above].ancestors.contains(&view.partner));

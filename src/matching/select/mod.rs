@@ -15,9 +15,9 @@ use crate::alignment::Relation;
 /// equivalences than for the other relations.
 const LEAST_EQUAL: f32 = 0.3;
 const LEAST_OTHER: f32 = 0.2;
-/// Minimum probability for a subsumption that is stated by default. It is that of the most specific broader class,
-/// so the subsumption itself is likelier.
-const LEAST_NEW: f32 = 0.3;
+/// Minimum probability for the other relations by default. For a subsumption it is that of the most specific broader
+/// class, so the subsumption itself is likelier.
+const LEAST_NEW: f32 = 0.4;
 const LIKELY: f32 = 0.5;
 /// The most ancestors that are searched for an equivalence that implies a subsumption.
 const NEAR: usize = 64;
@@ -104,8 +104,7 @@ fn partners(
         Detail::None => return Vec::new(),
         Detail::Sure => granularity::SURE,
         Detail::Every if is_subsumption => LEAST_OTHER,
-        Detail::New if is_subsumption => LEAST_NEW,
-        Detail::New | Detail::Every => LIKELY,
+        Detail::New | Detail::Every => LEAST_NEW,
     };
     let mut taken = vec![Vec::new(); own.entities.len()];
     for (pair, _) in task.given_relations().filter(|&(_, given)| given == side.relation(relation)) {

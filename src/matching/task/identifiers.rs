@@ -34,6 +34,7 @@ pub struct Identifiers {
 }
 
 type Values = fn(&Class) -> Vec<String>;
+type Field = fn(&mut Links) -> &mut f32;
 
 fn references<const N: usize>(class: &Class, kinds: [AnnotationKind; N]) -> Vec<String> {
     kinds.into_iter().flat_map(|kind| class.annotated(kind)).map(canonical).collect()
@@ -70,7 +71,7 @@ impl Identifiers {
             let text = class.definition().filter(|text| text.len() >= SHORTEST_DEFINITION);
             Vec::from_iter(text.map(|text| text.trim_end_matches('.').to_lowercase()))
         };
-        let joins: [([Values; 2], fn(&mut Links) -> &mut f32); 10] = [
+        let joins: [([Values; 2], Field); 10] = [
             ([|class| vec![class.iri.clone()]; 2], |links| &mut links.same_iri),
             ([notations; 2], |links| &mut links.same_notation),
             ([definition; 2], |links| &mut links.same_definition),

@@ -1,0 +1,53 @@
+//! What the names imply, whatever a network makes of the rest. Such pairs are too rare in real references for
+//! a fit to be relied on.
+
+use crate::alignment::Relation::{self, Cohyponym, Equal, Narrower, PartOf};
+use crate::matching::features::{Evidence, Feature};
+use crate::matching::pairs::Side;
+use crate::matching::task::Task;
+
+/// How surely an identifier must link a pair to overrule its names.
+const SURE: f32 = 0.5;
+
+impl Evidence {
+    /// Moves the probability of each relation that the pair cannot have to the one that it has instead.
+    pub fn constrain(&mut self) {
+        for side in Side::BOTH {
+            let features = &self.views[side];
+            let mut replace = |ruled_out: Relation, instead: Relation| {
+                let chances = &mut self.probabilities.0;
+                chances[instead as usize] += std::mem::take(&mut chances[ruled_out as usize]);
+            };
+            let is_stated = [Feature::StatedMatch, Feature::SameIri].iter().any(|&link| features[link] > SURE);
+            if features[Feature::Contradicts] > 0.0 && !is_stated {
+                replace(Equal, Cohyponym);
+            }
+            let is_kind = [Feature::WordnetKind, Feature::WordnetSame, Feature::Compound]
+                .iter()
+                .any(|&kind| features[kind] > 0.0);
+            if features[Feature::WordnetPart] >= 1.0 && !is_kind {
+                replace(side.relation(Narrower), side.relation(PartOf));
+            }
+        }
+    }
+}
+
+/// A leaf under a class that is equivalent to its parent, and under none of that class's listed kinds, belongs to the
+/// class's rest: `kiwis` to `other fruit`. `evidence` is sorted by pair.
+pub fn prefer_residuals(task: &Task, evidence: &mut [Evidence]) {
+    for (position, side) in (0..evidence.len()).flat_map(|position| Side::BOTH.map(|side| (position, side))) {
+        let (view, narrower) = (task.view(evidence[position].pair, side), Some(side.relation(Narrower)));
+        let is_inherited = view.own.descendants == 0 && evidence[position].views[side][Feature::InheritedAnchor] > 0.0;
+        let rest = view.other.residual_child.filter(|_| is_inherited && !view.own.name().is_residual);
+        let Some(Ok(rest)) =
+            rest.map(|rest| evidence.binary_search_by_key(&side.pair(view.entity, rest), |found| found.pair))
+        else {
+            continue;
+        };
+        let [above, below] = [position, rest].map(|position| evidence[position].probabilities[narrower]);
+        if above > below {
+            evidence[position].probabilities.set(narrower, below);
+            evidence[rest].probabilities.set(narrower, above);
+        }
+    }
+}
