@@ -222,7 +222,7 @@ def wordnet_statements(wordnet: Path, *flags: str) -> list[list[str]]:
 
 
 def held_out_wordnet(options: Namespace) -> None:
-    """The typer alone, on pairs with a word that only the branches held out of its training have."""
+    """The relation classifier alone, on pairs with a word that only the branches held out of its training have."""
     wordnet = options.wordnet
     trained = {word for example in wordnet_statements(wordnet) for word in example[:2]}
     unseen = [
@@ -237,7 +237,7 @@ def held_out_wordnet(options: Namespace) -> None:
             for kind in ("int8", "f32")
         )
     judged = [(example[2], answer, float(chance)) for example, (answer, chance) in zip(examples, fast, strict=True)]
-    print_confusion("WordNet \\ typer", Counter((true, answer) for true, answer, _ in judged), LABELS)
+    print_confusion("WordNet \\ classifier", Counter((true, answer) for true, answer, _ in judged), LABELS)
     print_calibration([(chance, true == answer) for true, answer, chance in judged])
     agreement = sum(a[0] == b[0] for a, b in zip(fast, exact, strict=True)) / len(fast)
     print(f"\nint8 and f32 give the same label for {agreement:.1%} of these {len(fast)} pairs.")
