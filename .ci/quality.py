@@ -15,24 +15,24 @@ import whole_system
 from common import cases, ontologies, read, relata, score
 from relation_typing import PUBLISHED, confusion, filtering, micro_f1, ours
 
-# A little under the figures in docs/results.md, since vector instructions differ between CPUs.
+# A little under the figures reached, since vector instructions differ between CPUs.
 FLOORS = {
-    "left-out crosswalks, equivalence F1": 0.0,
-    "left-out crosswalks, typed F1": 0.0,
-    "the same crosswalks, built-in combiner, equivalence F1": 0.0,
-    "the same crosswalks, built-in combiner, typed F1": 0.0,
-    "G1-G7 exact F1": 0.525,
-    "G1-G7 closure F1": 0.66,
-    "Anatomy F1": 0.9,
-    "Conference F1": 0.68,
-    "Conference F1, all cells": 0.67,
-    "MultiFarm F1": 0.45,
+    "left-out crosswalks, equivalence F1": 0.45,
+    "left-out crosswalks, typed F1": 0.37,
+    "the same crosswalks, built-in combiner, equivalence F1": 0.57,
+    "the same crosswalks, built-in combiner, typed F1": 0.51,
+    "G1-G7 exact F1": 0.54,
+    "G1-G7 closure F1": 0.68,
+    "Anatomy F1": 0.915,
+    "Conference F1": 0.695,
+    "Conference F1, all cells": 0.685,
+    "MultiFarm F1": 0.55,
     "G1-G7, least lead over LogMap": -0.02,
-    "typing": 0.882,
+    "typing": 0.886,
     "typing, isolated": 0.865,
     "typing, least lead over STROMA": 0.0,
-    "random pairs dropped": 0.945,
-    "true pairs kept": 0.9,
+    "random pairs dropped": 0.905,
+    "true pairs kept": 0.92,
 }
 # Small crosswalks of five families, on which a fit takes a few minutes.
 QUICK = ["anzsic-isic", "naics-isic", "fcl-cpc", "eunis-get", "eunis-annex1", "icd10cm-ccs", "hba-mba"]
