@@ -35,12 +35,14 @@ def names(path: Path) -> dict[str, str]:
 
 def embedded(texts: list[str]) -> NDArray[numpy.float32]:
     tokenizer = Tokenizer.from_file(hf_hub_download(MODEL, "tokenizer.json"))
-    tokenizer.enable_padding()
+    # The padding token is 0.
+    encoded = [[token for token in tokenizer.encode(text).ids if token] for text in texts]
     session = onnxruntime.InferenceSession(hf_hub_download(MODEL, "onnx/model.onnx"))
     sums = []
     for start in range(0, len(texts), BATCH):
-        batch = tokenizer.encode_batch(texts[start : start + BATCH])
-        ids, mask = numpy.array([text.ids for text in batch]), numpy.array([text.attention_mask for text in batch])
+        batch = encoded[start : start + BATCH]
+        ids = numpy.array([tokens + [0] * (max(map(len, batch)) - len(tokens)) for tokens in batch])
+        mask = numpy.sign(ids)
         states = session.run(None, {"input_ids": ids, "attention_mask": mask, "token_type_ids": 0 * ids})[0]
         sums.append((states * mask[:, :, None]).sum(axis=1))
     vectors = numpy.concatenate(sums)
