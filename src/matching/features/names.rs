@@ -23,7 +23,10 @@ pub fn add_symmetric(views: &mut [Features; 2], task: &Task, candidate: &Candida
         (Feature::OtherLanguage, f32::from(is_same && first.language != second.language)),
         (Feature::SharedWords, overlap(&|_| 1.0)),
         (Feature::SharedRareWords, overlap(&|stem| task.tfidf.rarity(stem))),
-        (Feature::Spelling, spelling(&first.letters, &second.letters)),
+        (
+            Feature::Spelling,
+            strsim::sorensen_dice(&first.letters, &second.letters) as f32 * f32::from(!first.letters.is_empty()),
+        ),
         (Feature::SameHead, first.head.zip(second.head).map_or(0.0, |(a, b)| if a == b { 1.0 } else { -1.0 })),
         (Feature::Reversed, f32::from(first.is_reversal_of(second))),
         (Feature::NameCosine, cosine),
@@ -31,22 +34,6 @@ pub fn add_symmetric(views: &mut [Features; 2], task: &Task, candidate: &Candida
         (Feature::SynonymCosine, candidate[Similarity::Synonyms]),
     ];
     views.iter_mut().for_each(|features| features.set(values));
-}
-
-/// The Dice coefficient of two texts' pairs of bytes.
-fn spelling(first: &str, second: &str) -> f32 {
-    const BUCKETS: usize = 512;
-    let buckets = |text: &'_ str| {
-        text.as_bytes()
-            .windows(2)
-            .map(|pair| (usize::from(pair[0]) * 29 + usize::from(pair[1])) % BUCKETS)
-            .collect::<Vec<_>>()
-    };
-    let ([first, second], mut counts) = ([first, second].map(buckets), [0_i16; BUCKETS]);
-    first.iter().for_each(|&bucket| counts[bucket] += 1);
-    second.iter().for_each(|&bucket| counts[bucket] -= 1);
-    let different: i32 = counts.iter().map(|&count| i32::from(count.abs())).sum();
-    ((first.len() + second.len()) as f32 - different as f32) / (first.len() + second.len()).max(1) as f32
 }
 
 pub fn add(features: &mut Features, task: &Task, view: View, [own, other]: [&Term; 2]) {

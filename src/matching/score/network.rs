@@ -192,7 +192,8 @@ impl Network {
             return;
         }
         let (layout, width) = (self.layout(), usize::from(self.shape.state));
-        let graph = Graph::new(task, &Vec::from_iter(evidence.iter().map(|evidence| evidence.pair)));
+        let pairs = evidence.iter().map(|evidence| evidence.pair).filter(|_| self.shape.rounds > 0);
+        let graph = Graph::new(task, &Vec::from_iter(pairs));
         let logits = self.decode(&layout, |weights| {
             let encoded =
                 evidence.par_chunks(BLOCK).map(|block| self.encode(&layout, weights, &self.inputs(block.iter())));

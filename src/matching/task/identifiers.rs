@@ -8,6 +8,7 @@ use crate::matching::index::Index;
 use crate::matching::pairs::{EntityId, Pair, Side};
 use crate::ontology::identifiers::canonical;
 use crate::ontology::{AnnotationKind, Class};
+use crate::sets::as_set;
 
 /// A value that links more pairs than this identifies none of them.
 const MOST_PAIRS: usize = 16;
@@ -33,67 +34,73 @@ pub struct Identifiers {
     pub notation_agreement: f32,
 }
 
-type Values = fn(&Class) -> Vec<String>;
+/// For each value, the entities of one side that have it.
+type Holders = FxHashMap<String, Vec<EntityId>>;
 type Field = fn(&mut Links) -> &mut f32;
 
-fn references<const N: usize>(class: &Class, kinds: [AnnotationKind; N]) -> Vec<String> {
-    kinds.into_iter().flat_map(|kind| class.annotated(kind)).map(canonical).collect()
+fn holders(index: &Index, values: impl Fn(&Class) -> Vec<String>) -> Holders {
+    let mut holders = Holders::default();
+    for (id, class) in index.ontology.classes().iter().enumerate() {
+        as_set(values(class)).into_iter().for_each(|value| holders.entry(value).or_default().push(id));
+    }
+    holders
 }
 
-/// The pairs that have a value in common, each with its share of that value.
-fn join(indexes: &[Index; 2], values: [Values; 2]) -> Vec<(Pair, f32)> {
-    let mut holders = FxHashMap::<String, [Vec<EntityId>; 2]>::default();
-    for side in Side::BOTH {
-        for (id, class) in indexes[side].ontology.classes().iter().enumerate() {
-            crate::sets::as_set(values[side](class))
-                .into_iter()
-                .for_each(|value| holders.entry(value).or_default()[side].push(id));
-        }
-    }
-    let telling = holders.values().filter(|[sources, targets]| sources.len() * targets.len() <= MOST_PAIRS);
-    let pairs = telling.flat_map(|[sources, targets]| {
-        let share = ((sources.len() * targets.len()) as f32).recip();
-        sources.iter().flat_map(move |&source| targets.iter().map(move |&target| ([source, target], share)))
-    });
-    pairs.collect()
+/// For each value that both sides have, its holders.
+fn join([sources, targets]: [&Holders; 2]) -> impl Iterator<Item = [&[EntityId]; 2]> {
+    sources.iter().filter_map(|(value, sources)| Some([&**sources, targets.get(value)?]))
+}
+
+fn pairs([sources, targets]: [&[EntityId]; 2]) -> impl Iterator<Item = Pair> {
+    sources.iter().flat_map(move |&source| targets.iter().map(move |&target| [source, target]))
 }
 
 impl Identifiers {
     pub fn new(indexes: &[Index; 2]) -> Self {
         use AnnotationKind::{BroadMatch, CrossReference, ExactMatch, NarrowMatch, Notation};
         const SHORTEST_DEFINITION: usize = 20;
-        let iri: Values = |class| vec![canonical(&class.iri)];
-        let notations: Values = |class| class.annotated(Notation).map(String::from).collect();
-        let matches: Values = |class| references(class, [ExactMatch, CrossReference]);
-        let [broader, narrower]: [Values; 2] =
-            [|class| references(class, [BroadMatch]), |class| references(class, [NarrowMatch])];
-        let definition: Values = |class| {
+        let by = |values: &dyn Fn(&Class) -> Vec<String>| indexes.each_ref().map(|index| holders(index, values));
+        let references = |kinds: &[AnnotationKind]| {
+            by(&|class| kinds.iter().flat_map(|&kind| class.annotated(kind)).map(canonical).collect())
+        };
+        let [matches, broader, narrower] =
+            [&[ExactMatch, CrossReference][..], &[BroadMatch], &[NarrowMatch]].map(references);
+        let refers = [&matches, &broader, &narrower].into_iter().flatten().any(|holders| !holders.is_empty());
+        let canonical_iris = by(&|class| Vec::from_iter(refers.then(|| canonical(&class.iri))));
+        let iris = by(&|class| vec![class.iri.clone()]);
+        let notations = by(&|class| class.annotated(Notation).map(String::from).collect());
+        let definitions = by(&|class| {
             let text = class.definition().filter(|text| text.len() >= SHORTEST_DEFINITION);
             Vec::from_iter(text.map(|text| text.trim_end_matches('.').to_lowercase()))
-        };
-        let joins: [([Values; 2], Field); 10] = [
-            ([|class| vec![class.iri.clone()]; 2], |links| &mut links.same_iri),
-            ([notations; 2], |links| &mut links.same_notation),
-            ([definition; 2], |links| &mut links.same_definition),
-            ([matches, iri], |links| &mut links.stated_match),
-            ([iri, matches], |links| &mut links.stated_match),
-            ([matches; 2], |links| &mut links.shared_reference),
-            ([broader, iri], |links| &mut links.stated_narrower[0]),
-            ([iri, narrower], |links| &mut links.stated_narrower[0]),
-            ([iri, broader], |links| &mut links.stated_narrower[1]),
-            ([narrower, iri], |links| &mut links.stated_narrower[1]),
+        });
+        let joins: [([&Holders; 2], Field); 6] = [
+            (iris.each_ref(), |links| &mut links.same_iri),
+            (notations.each_ref(), |links| &mut links.same_notation),
+            (definitions.each_ref(), |links| &mut links.same_definition),
+            ([&matches[0], &canonical_iris[1]], |links| &mut links.stated_match),
+            ([&canonical_iris[0], &matches[1]], |links| &mut links.stated_match),
+            (matches.each_ref(), |links| &mut links.shared_reference),
         ];
-        let is_annotated =
-            indexes.iter().flat_map(|index| index.ontology.classes()).any(|class| !class.annotations.is_empty());
         let mut links = BTreeMap::<Pair, Links>::new();
-        for (values, field) in joins.into_iter().take(if is_annotated { usize::MAX } else { 1 }) {
-            for (pair, share) in join(indexes, values) {
-                let field = field(links.entry(pair).or_default());
-                *field = field.max(share);
+        for (holders, field) in joins {
+            for linked in join(holders).filter(|[sources, targets]| sources.len() * targets.len() <= MOST_PAIRS) {
+                for pair in pairs(linked) {
+                    let field = field(links.entry(pair).or_default());
+                    *field = field.max(((linked[0].len() * linked[1].len()) as f32).recip());
+                }
             }
         }
-        // Many classes may be stated to be under one.
-        links.values_mut().for_each(|links| links.stated_narrower = links.stated_narrower.map(f32::ceil));
+        // Any number of classes may be stated to be under one.
+        for (side, (stated, is_narrower)) in
+            Side::BOTH.into_iter().flat_map(|side| [(side, (&broader, true)), (side, (&narrower, false))])
+        {
+            let linked =
+                join([&stated[side], &canonical_iris[side.other()]]).filter(|[_, named]| named.len() <= MOST_PAIRS);
+            for [own, other] in linked.flat_map(pairs) {
+                let narrower = if is_narrower { side } else { side.other() };
+                links.entry(side.pair(own, other)).or_default().stated_narrower[narrower] = 1.0;
+            }
+        }
         let agreement = |is_linked: fn(&Links) -> bool| {
             let names = links.iter().filter(|(_, links)| is_linked(links));
             let names = names.map(|(pair, _)| Side::BOTH.map(|side| indexes[side][pair[side]].name()));
