@@ -12,10 +12,12 @@ COPY src src
 RUN touch src/lib.rs && cargo build --release --locked --bin relata
 ARG HF_ENDPOINT
 RUN HF_HOME=/opt/relata target/release/relata model fetch && chmod -R a+rX /opt/relata
+COPY LICENSE NOTICE ./
+COPY oaei-wrapper/write-notices oaei-wrapper/
+RUN oaei-wrapper/write-notices /opt/relata/licences && chmod -R a+rX /opt/relata/licences
 
 FROM ${RUNTIME_IMAGE}
 COPY --from=build /opt/relata /opt/relata
-COPY LICENSE NOTICE /opt/relata/
 COPY --from=build /build/target/release/relata /usr/local/bin/relata
 ENV HF_HOME=/opt/relata HF_HUB_OFFLINE=1 RELATA_HOST=0.0.0.0
 USER 65534:65534

@@ -107,6 +107,8 @@ def test_load(name: str, port: int, parts: dict[str, bytes], expected: bytes) ->
 
 
 def main(tracks: list[Path]) -> None:
+    notices = docker("run", "--rm", "--network=none", "--entrypoint=ls", IMAGE, "-R", "/opt/relata/licences").split()
+    assert {b"CRATES.txt", b"MODELS.md", b"LGPL-3", b"relata.tar.gz"} <= set(notices), "the image lacks its notices"
     config = json.loads(docker("image", "inspect", IMAGE))[0]["Config"]
     assert list(config["ExposedPorts"]) == ["8080/tcp"] and config["User"].split(":")[0] not in ("", "0", "root")
     cases = [source.parent for track in tracks for source in sorted(track.glob("*/source.rdf"))]

@@ -32,6 +32,7 @@
 //! candidate's probabilities, [`matching::Matcher::refine`] retypes given pairs, [`alignment`] reads and writes them, and [`synonyms`] searches one graph.
 
 pub mod alignment;
+mod curies;
 mod error;
 pub mod evaluation;
 pub mod files;

@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use crate::Result;
 use crate::alignment::Alignment;
 use crate::matching::{Combiner, Homes, Matcher};
-use crate::model::{DEFAULT_MODEL, Engine, Model, are_english};
+use crate::model::{DEFAULT_MODEL, Engine, MULTILINGUAL_MODEL, Model, are_english};
 use crate::oaei::Inputs;
 use crate::ontology::Ontology;
 use crate::training::FineTuning;
@@ -84,16 +84,31 @@ impl Matchers {
         self.with(inputs.ontologies.each_ref(), |matcher| inputs.align(matcher))
     }
 
+    /// Loads the multilingual model before a task needs it.
+    pub fn load_multilingual(&self) -> Result<()> {
+        self.multilingual_by(|| Model::load(MULTILINGUAL_MODEL)).map(|_| log::info!("the multilingual model is loaded"))
+    }
+
+    /// Whether the multilingual model has been loaded beside the first one.
+    pub fn has_multilingual(&self) -> bool {
+        self.multilingual.get().is_some()
+    }
+
+    fn multilingual_by(&self, model: impl FnOnce() -> Result<Model>) -> Result<&Loaded> {
+        if let Some(loaded) = self.multilingual.get() {
+            return Ok(loaded);
+        }
+        let loaded = self.settings.load(model()?)?;
+        Ok(self.multilingual.get_or_init(|| loaded))
+    }
+
     /// Runs `work` with the matcher for two ontologies.
     pub fn with<T>(&self, ontologies: [&Ontology; 2], work: impl FnOnce(&Matcher) -> Result<T>) -> Result<T> {
         let is_open = self.settings.model == DEFAULT_MODEL && self.settings.combiner.is_none();
-        let loaded = match self.multilingual.get() {
-            _ if !is_open || are_english(ontologies) => &self.first,
-            Some(loaded) => loaded,
-            None => {
-                let loaded = self.settings.load(Model::load_for(DEFAULT_MODEL, || false)?)?;
-                self.multilingual.get_or_init(|| loaded)
-            }
+        let loaded = if !is_open || are_english(ontologies) {
+            &self.first
+        } else {
+            self.multilingual_by(|| Model::load_for(DEFAULT_MODEL, || false))?
         };
         match loaded {
             Loaded::Shared(matcher) => work(matcher),

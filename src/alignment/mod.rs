@@ -5,8 +5,8 @@ mod predicate;
 mod reason;
 mod relation;
 pub(crate) mod sssom;
+mod statements;
 mod turtle;
-mod vocabulary;
 mod xml;
 
 use std::path::Path;
@@ -17,8 +17,12 @@ pub use predicate::Predicate;
 pub use reason::{Ground, Reason};
 pub use relation::{LABELS, Label, Relation, label_symbol};
 pub(crate) use relation::{label_index, parse_label};
+pub use sssom::Provenance;
 
+use crate::files::Text;
 use crate::ontology::Ontology;
+use crate::ontology::syntax::Syntax;
+use crate::sets::as_set;
 use crate::{Error, Result, files};
 
 /// A prefix or a base is copied into every IRI, so a long one could fill the memory from a small file.
@@ -60,18 +64,18 @@ pub struct Correspondence {
     pub confidence: f32,
     /// The evidence that decided it, the strongest first. Empty if it was read from a file.
     pub reasons: Vec<Reason>,
+    /// What each row of SSSOM that states it says of its author, date and justification.
+    pub provenance: Vec<Provenance>,
 }
 
 impl Correspondence {
     /// A correspondence with one of the six relations.
     pub fn new(source: &str, target: &str, relation: Relation, confidence: f32) -> Self {
-        Self {
-            source: source.into(),
-            target: target.into(),
-            predicate: Predicate::Known(relation),
-            confidence,
-            reasons: Vec::new(),
-        }
+        Self::stating(source.into(), target.into(), Predicate::Known(relation), confidence)
+    }
+
+    pub(crate) fn stating(source: String, target: String, predicate: Predicate, confidence: f32) -> Self {
+        Self { source, target, predicate, confidence, reasons: Vec::new(), provenance: Vec::new() }
     }
 
     /// The same statement with the sides swapped. A relation that relata does not know stays as it is.
@@ -94,21 +98,34 @@ impl Correspondence {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Alignment {
     correspondences: Vec<Correspondence>,
+    /// Whether it was read from statements, whose subjects may be of either side.
+    is_undirected: bool,
 }
 
 impl Alignment {
-    /// Reads the Alignment format or SSSOM. The content tells which, not the file's name.
+    /// Reads the Alignment format, SSSOM, one of Bio-ML's tables, or SKOS and OWL statements in any syntax. The content
+    /// tells which, not the file's name.
     pub fn from_path(path: impl AsRef<Path>) -> Result<Self> {
-        let path = path.as_ref();
-        let text = files::read_text(path)?;
+        let (path, text) = (path.as_ref(), Text::open(path.as_ref())?.limited(files::LARGEST_TEXT)?);
+        let refusal = || {
+            Error::content(
+                path,
+                None,
+                "not in the Alignment format, nor SSSOM with a column `subject_id`, nor statements that map",
+            )
+        };
+        let (syntax, head) = (Syntax::of(&text), text.ahead());
+        let is_alignment_xml = xml::is_alignment(head);
+        if !is_alignment_xml && syntax != Syntax::Table && !head.trim().is_empty() && !sssom::may_open(head) {
+            return statements::read(syntax, text)?.ok_or_else(refusal);
+        }
+        let text = text.into_string()?;
         let is_xml = text.trim_start().starts_with('<');
         match (!is_xml).then(|| sssom::separator(&text)).flatten() {
             Some(separator) => sssom::parse(&text, separator, path),
-            None if is_xml || text.contains("Alignment>") => xml::parse(&text, path),
+            None if is_xml || is_alignment_xml => xml::parse(&text, path),
             None if text.trim().is_empty() => Err(Error::content(path, None, "the file is empty")),
-            None => {
-                Err(Error::content(path, None, "not in the Alignment format, nor SSSOM with a column `subject_id`"))
-            }
+            None => Err(refusal()),
         }
     }
 
@@ -137,7 +154,20 @@ impl Alignment {
     /// The stated correspondences as an alignment of their own, to be scored.
     #[must_use]
     pub fn without_rejections(&self) -> Self {
-        Self { correspondences: self.stated().cloned().collect() }
+        Self { correspondences: self.stated().cloned().collect(), ..*self }
+    }
+
+    /// Leaves out what another alignment states.
+    #[must_use]
+    pub fn without(mut self, other: &Self) -> Self {
+        self.correspondences.retain(|cell| other.find(cell).is_none());
+        self
+    }
+
+    /// The cell that says the same as another.
+    pub(crate) fn find(&self, cell: &Correspondence) -> Option<&Correspondence> {
+        let found = self.correspondences.binary_search_by(|own| own.identity().cmp(&cell.identity()));
+        found.ok().map(|position| &self.correspondences[position])
     }
 
     /// The same statements with the sides swapped.
@@ -152,12 +182,17 @@ impl Alignment {
 }
 
 impl FromIterator<Correspondence> for Alignment {
-    /// Of cells that say the same, the most confident stays.
+    /// Of cells that say the same, the most confident stays, with the provenance of all.
     fn from_iter<I: IntoIterator<Item = Correspondence>>(cells: I) -> Self {
         let mut correspondences = Vec::from_iter(cells);
         correspondences.sort_by(|a, b| a.identity().cmp(&b.identity()).then(b.confidence.total_cmp(&a.confidence)));
-        correspondences.dedup_by(|a, b| a.identity() == b.identity());
-        Self { correspondences }
+        correspondences.dedup_by(|later, kept| {
+            let is_same = later.identity() == kept.identity();
+            kept.provenance.extend(later.provenance.drain(..if is_same { later.provenance.len() } else { 0 }));
+            is_same
+        });
+        correspondences.iter_mut().for_each(|cell| cell.provenance = as_set(std::mem::take(&mut cell.provenance)));
+        Self { correspondences, is_undirected: false }
     }
 }
 
@@ -170,5 +205,5 @@ fn parse_confidence(text: &str) -> Option<f32> {
 
 /// Names a set of mappings by its content.
 pub(crate) fn fingerprint(content: &[u8]) -> String {
-    Sha256::digest(content)[..16].iter().map(|byte| format!("{byte:02x}")).collect()
+    files::hexadecimal(&Sha256::digest(content)[..16])
 }

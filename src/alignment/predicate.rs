@@ -1,26 +1,34 @@
 //! What a correspondence says, and the ways in which tools spell it.
 
+use std::borrow::Cow;
+use std::sync::LazyLock;
+
 use percent_encoding::{NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
+use rustc_hash::FxHashMap;
 
 use super::Relation;
-use super::vocabulary::expand;
+use crate::curies;
 
 /// Each row has the symbol, the RDF predicate that MELT reads as that symbol, and other spellings.
 const SPELLINGS: [(&str, &str, &[&str]); 12] = [
-    ("=", "skos:exactMatch", &["≡", "owl:equivalentClass", "owl:equivalentProperty", "owl:sameAs", "EquivRelation"]),
+    (
+        "=",
+        "skos:exactMatch",
+        &["≡", "owl:equivalentClass", "owl:equivalentProperty", "owl:sameAs", "EquivRelation", "Equivalence"],
+    ),
     (
         "<",
         "skos:broadMatch",
-        &["≤", "⊑", "<=", "skos:broader", "rdfs:subClassOf", "rdfs:subPropertyOf", "SubsumedRelation"],
+        &["≤", "⊑", "<=", "skos:broader", "rdfs:subClassOf", "rdfs:subPropertyOf", "SubsumedRelation", "SubsumedBy"],
     ),
-    (">", "skos:narrowMatch", &["≥", "⊒", ">=", "skos:narrower", "sssom:superClassOf", "SubsumeRelation"]),
+    (">", "skos:narrowMatch", &["≥", "⊒", ">=", "skos:narrower", "sssom:superClassOf", "SubsumeRelation", "Subsumes"]),
     ("PartOf", "dcterms:isPartOf", &["part-of", "http://purl.obolibrary.org/obo/BFO_0000050"]),
     ("HasA", "dcterms:hasPart", &["has-part", "HasPart", "http://purl.obolibrary.org/obo/BFO_0000051"]),
     ("Related", "skos:relatedMatch", &["cohyponym", "skos:related"]),
     (CLOSE, "skos:closeMatch", &[]),
     ("InstanceOf", "rdf:type", &["InstanceOfRelation"]),
     ("HasInstance", "melt:HasInstanceRelation", &["HasInstanceRelation"]),
-    ("%", "melt:IncompatRelation", &["IncompatRelation"]),
+    ("%", "melt:IncompatRelation", &["IncompatRelation", "DisjointFrom"]),
     ("~>", "melt:NonTransitiveImplicationRelation", &["NonTransitiveImplicationRelation"]),
     (UNKNOWN, "melt:Unknown", &["Unknown", ""]),
 ];
@@ -31,6 +39,11 @@ const JAVA_PACKAGE: &str = "fr.inrialpes.exmo.align.impl.rel.";
 /// Gives an IRI to a symbol that no vocabulary has one for, such as `~`.
 pub(super) const SYMBOLS: &str = "urn:relata:relation:";
 const NEGATION: &str = "not ";
+
+/// The IRI of a CURIE with a known prefix. Any other text stays as it is.
+pub(super) fn expand(text: &str) -> Cow<'_, str> {
+    curies::expand(text).map_or(text.into(), Cow::Owned)
+}
 
 /// What a correspondence says. Files from other tools may hold relations that relata does not predict.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -86,11 +99,22 @@ impl Predicate {
             Some(escaped) => percent_decode_str(escaped).decode_utf8_lossy(),
             None => expand(text.strip_prefix(JAVA_PACKAGE).unwrap_or(text)),
         };
-        let row = SPELLINGS.iter().find(|(symbol, predicate, others)| {
-            [symbol, predicate].into_iter().chain(*others).any(|spelling| expand(spelling).eq_ignore_ascii_case(&text))
+        Self::spelt(&text).unwrap_or_else(|| Self::Other(text.into()))
+    }
+
+    /// The predicate that a symbol or an IRI stands for, if it is a known spelling.
+    pub(super) fn spelt(text: &str) -> Option<Self> {
+        static SYMBOL_OF: LazyLock<FxHashMap<String, &str>> = LazyLock::new(|| {
+            let spellings = SPELLINGS.iter().flat_map(|(symbol, predicate, others)| {
+                [symbol, predicate]
+                    .into_iter()
+                    .chain(*others)
+                    .map(|spelling| (expand(spelling).to_ascii_lowercase(), *symbol))
+            });
+            spellings.collect()
         });
-        let symbol = row.map_or(&*text, |(symbol, ..)| symbol);
-        Relation::from_symbol(symbol).map_or_else(|| Self::Other(symbol.into()), Self::Known)
+        let symbol = *SYMBOL_OF.get(&text.to_ascii_lowercase())?;
+        Some(Relation::from_symbol(symbol).map_or_else(|| Self::Other(symbol.into()), Self::Known))
     }
 
     /// The predicate of a mapping, which holds between entities of any kind.

@@ -5,9 +5,9 @@ use std::collections::BTreeSet;
 use oxrdf::{NamedNodeRef, TripleRef};
 use oxrdfio::{RdfFormat, RdfSerializer};
 
-use super::predicate::SYMBOLS;
-use super::vocabulary::{MELT, expand, namespace};
+use super::predicate::{SYMBOLS, expand};
 use super::{Alignment, Correspondence, Relation};
+use crate::curies::{MELT, namespace};
 use crate::files::escapes::escaped_iri;
 use crate::ontology::{EntityKind, Ontology};
 
@@ -47,12 +47,20 @@ pub fn write(alignment: &Alignment, ontologies: [&Ontology; 2]) -> std::io::Resu
 /// An equivalence or a subsumption of two entities of one kind. It comes with their declarations,
 /// without which OWL parsers cannot tell what kind of axiom it is.
 fn axiom(cell: &Correspondence, [source, target]: [&Ontology; 2]) -> Option<[Statement; 3]> {
-    use EntityKind::{Class, DataProperty, ObjectProperty};
-    let (kind, equal, below) = match (source.entity(&cell.source)?.0, target.entity(&cell.target)?.0) {
-        (Class, Class) => ("owl:Class", "owl:equivalentClass", "rdfs:subClassOf"),
-        (ObjectProperty, ObjectProperty) => ("owl:ObjectProperty", "owl:equivalentProperty", "rdfs:subPropertyOf"),
-        (DataProperty, DataProperty) => ("owl:DatatypeProperty", "owl:equivalentProperty", "rdfs:subPropertyOf"),
+    let kinds = [source.entity(&cell.source)?.0, target.entity(&cell.target)?.0];
+    let (equal, below) = match kinds {
+        [EntityKind::Class, EntityKind::Class] => ("owl:equivalentClass", "rdfs:subClassOf"),
+        [a, b] if a.is_property() && b.is_property() && (a == b || a.max(b) == EntityKind::RdfProperty) => {
+            ("owl:equivalentProperty", "rdfs:subPropertyOf")
+        }
         _ => return None,
+    };
+    // A plain property is of the kind of its partner.
+    let kind = match kinds[0].min(kinds[1]) {
+        EntityKind::ObjectProperty => "owl:ObjectProperty",
+        EntityKind::DataProperty => "owl:DatatypeProperty",
+        EntityKind::RdfProperty => "rdf:Property",
+        EntityKind::Class | EntityKind::Concept => "owl:Class",
     };
     let (subject, predicate, object) = match cell.predicate.known()? {
         Relation::Equal => (&cell.source, equal, &cell.target),

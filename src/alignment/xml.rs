@@ -6,10 +6,11 @@ use std::rc::Rc;
 use quick_xml::events::attributes::Attribute;
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::name::QName;
+use rustc_hash::FxHashSet;
 use url::Url;
 
 use super::{Alignment, Correspondence, LONGEST_NAMESPACE, Predicate, parse_confidence};
-use crate::xml::{escape, walk};
+use crate::xml::{can_hold, escape, walk};
 use crate::{Error, Result};
 
 const HEADER: &str = r#"<?xml version="1.0" encoding="utf-8"?>
@@ -18,11 +19,23 @@ const HEADER: &str = r#"<?xml version="1.0" encoding="utf-8"?>
 <Alignment>
 <xml>yes</xml>
 <level>0</level>
-<type>??</type>
 "#;
 
 pub fn write(alignment: &Alignment) -> String {
-    let cells = alignment.stated().map(|cell| {
+    let (cells, unwritable): (Vec<_>, Vec<_>) = alignment
+        .stated()
+        .partition(|cell| [&cell.source, &cell.target, cell.predicate.symbol()].into_iter().all(can_hold));
+    if let Some(cell) = unwritable.first() {
+        log::warn!(
+            "XML cannot hold control characters, so {} cells such as that of {:?} are left out; SSSOM keeps them",
+            unwritable.len(),
+            cell.ends()
+        );
+    }
+    let is_one_to_one =
+        (0..2).all(|side| FxHashSet::from_iter(cells.iter().map(|cell| cell.ends()[side])).len() == cells.len());
+    let arity = if is_one_to_one { "??" } else { "**" };
+    let cells = cells.iter().map(|cell| {
         format!(
             r#"<map><Cell>
   <entity1 rdf:resource="{}"/>
@@ -37,7 +50,15 @@ pub fn write(alignment: &Alignment) -> String {
             cell.confidence,
         )
     });
-    format!("{HEADER}{}</Alignment>\n</rdf:RDF>\n", String::from_iter(cells))
+    format!("{HEADER}<type>{arity}</type>\n{}</Alignment>\n</rdf:RDF>\n", String::from_iter(cells))
+}
+
+/// Whether the start of a file has the format's root element or one of its cells.
+pub fn is_alignment(start: &str) -> bool {
+    let tags =
+        start.split('<').skip(1).filter_map(|tag| tag.split([' ', '\n', '\t', '>', '/']).next()?.rsplit(':').next());
+    tags.into_iter().any(|name| ["Alignment", FIELDS[0]].contains(&name))
+        || start.contains("heterogeneity/alignment") && start.contains("<rdf:RDF")
 }
 
 const FIELDS: [&str; 4] = ["entity1", "entity2", "relation", "measure"];
@@ -172,17 +193,18 @@ fn cell(fields: &[Field]) -> Result<Option<Correspondence>, String> {
     let measure = measure.flatten().unwrap_or_default();
     let confidence =
         parse_confidence(&measure).ok_or_else(|| format!("the measure `{measure}` is not a number like 0.5"))?;
-    Ok(source.zip(target).map(|(source, target)| Correspondence {
-        source,
-        target,
-        predicate,
-        confidence,
-        reasons: Vec::new(),
-    }))
+    Ok(source.zip(target).map(|(source, target)| Correspondence::stating(source, target, predicate, confidence)))
 }
 
+/// Scripts that print the format forget to escape `&`, so one that opens no reference stands for itself.
 fn unescape(raw: &[u8]) -> Result<String, String> {
-    quick_xml::escape::unescape(&String::from_utf8_lossy(raw))
-        .map(Into::into)
-        .map_err(|error| format!("broken XML: {error}; a plain `&` must be written `&amp;`"))
+    let raw = String::from_utf8_lossy(raw);
+    let mut pieces = raw.split('&');
+    let mut repaired = String::from(pieces.next().unwrap_or_default());
+    for piece in pieces {
+        let is_reference =
+            piece.trim_start_matches(|c: char| c.is_alphanumeric() || "#._-".contains(c)).starts_with(';');
+        repaired.extend([if is_reference { "&" } else { "&amp;" }, piece]);
+    }
+    quick_xml::escape::unescape(&repaired).map(Into::into).map_err(|error| format!("broken XML: {error}"))
 }

@@ -52,6 +52,7 @@ impl Corpus {
             seed: self.seed,
         };
         let sources = recipe.read(&self.sources)?;
+        relata::files::prepare_folder(&self.output)?;
         let (corpus, counts) = recipe.corpus(&sources);
         corpus.save(&self.output)?;
         recipe.write_tasks(&sources, self.tasks, &self.output.join("tasks"))?;

@@ -3,7 +3,6 @@ use std::time::Instant;
 
 use relata::alignment::Alignment;
 use relata::evaluation::{Case, Crosswalk, Hierarchies, Measures, Score, Scores};
-use relata::ontology::Ontology;
 use relata::report::AlignmentPage;
 use serde_json::json;
 
@@ -63,18 +62,25 @@ impl Evaluate {
 
     fn score_one(&self, reference_path: &Path) -> anyhow::Result<(serde_json::Value, String)> {
         let (system, reference) = (Alignment::from_path(&self.subject)?, Alignment::from_path(reference_path)?);
-        let (system, reference) = (system.without_rejections(), reference.without_rejections());
+        let reader = self.matcher.reader()?;
         let paths = self.source.as_deref().zip(self.target.as_deref());
         // The closure measure and the names each take a reading, and a pipe gives only one.
         let is_file = |path| relata::files::local_path(path).is_ok_and(|path| path.is_file());
         let files = paths.filter(|(source, target)| is_file(source) && is_file(target));
         let (hierarchies, ontologies) = rayon::join(
             || paths.map(|(source, target)| Hierarchies::from_paths(source, target)).transpose(),
-            || files.map(|(source, target)| Ontology::from_paths(source, target)).transpose(),
+            // Graphs of instances have no classes to name, and the other reading reports any fault.
+            || files.and_then(|(source, target)| reader.read_both(source, target).ok()),
         );
+        let [system, reference] = [system, reference].map(|alignment| {
+            ontologies
+                .iter()
+                .fold(alignment.without_rejections(), |alignment, ontologies| alignment.oriented(ontologies.each_ref()))
+        });
+        let system = system.oriented_like(&reference);
+        let reference = reference.oriented_like(&system);
         let closure = hierarchies?.map(|hierarchies| hierarchies.score(&system, &reference)).transpose()?;
         let scores = Scores { closure, ..Scores::new(&system, &reference) };
-        let ontologies = ontologies?;
         if let Some(ontologies) = &ontologies {
             warn_of_misfit(&self.subject, &system, ontologies.each_ref());
             warn_of_misfit(reference_path, &reference, ontologies.each_ref());
@@ -109,8 +115,10 @@ impl Evaluate {
         for case in &cases {
             log::info!("matching {}", case.name());
             let started = Instant::now();
-            let alignment = matchers.align(&case.inputs(&self.relations.kinds)?)?;
-            let (seconds, scores) = (started.elapsed().as_secs_f64(), case.score(&alignment.without_rejections())?);
+            let inputs = case.inputs(&self.matcher.reader()?, &self.relations.kinds)?;
+            let alignment = matchers.align(&inputs)?;
+            let (seconds, scores) =
+                (started.elapsed().as_secs_f64(), case.score(&alignment, inputs.ontologies.each_ref())?);
             pooled.pool(&scores);
             results.push((case.name(), seconds, scores));
         }

@@ -2,7 +2,6 @@ use std::path::PathBuf;
 
 use relata::alignment::Alignment;
 use relata::matching::RelationKind;
-use relata::ontology::Ontology;
 use relata::report::AlignmentPage;
 
 use super::options::{MatcherOptions, Relations};
@@ -24,7 +23,7 @@ pub struct Match {
     source: PathBuf,
     /// The other ontology
     target: PathBuf,
-    /// Trusted pairs, as Alignment XML or SSSOM: they guide the search and stay in the result. Rejected ones stay out
+    /// Trusted pairs, as Alignment XML, SSSOM or statements: they guide the search and stay in the result. Rejected ones stay out
     #[arg(long, value_name = "FILE")]
     input_alignment: Option<PathBuf>,
     #[command(flatten)]
@@ -48,8 +47,9 @@ impl Match {
             self.output.check_replacing(path, &trusted)?;
         }
         let (ontologies, matchers) =
-            rayon::join(|| Ontology::from_paths(&self.source, &self.target), || self.matcher.load());
+            rayon::join(|| self.matcher.reader()?.read_both(&self.source, &self.target), || self.matcher.load());
         let [source, target] = &ontologies?;
+        let trusted = trusted.oriented([source, target]);
         log::info!("{} source and {} target classes", source.classes().len(), target.classes().len());
         if let Some(path) = &self.input_alignment {
             warn_of_misfit(path, &trusted, [source, target]);
@@ -58,7 +58,7 @@ impl Match {
             .with([source, target], |matcher| matcher.extend(source, target, &trusted, &self.relations.kinds))?;
         let empty = [(source, &self.source), (target, &self.target)]
             .into_iter()
-            .find(|(ontology, _)| ontology.classes().is_empty());
+            .find(|(ontology, _)| ontology.classes().is_empty() && alignment.stated().next().is_none());
         if let Some((_, path)) = empty {
             log::warn!("nothing to match: {} has no classes or SKOS concepts", path.display());
         } else if alignment.stated().next().is_none() {

@@ -51,7 +51,12 @@ impl Melt {
 
     pub fn run(self) -> anyhow::Result<()> {
         let folder = tempfile::tempdir()?;
-        let inputs = self.request(folder.path())?.read_own(&self.relations.kinds, folder.path(), LARGEST_TEXT)?;
+        let inputs = self.request(folder.path())?.read(
+            &self.matcher.reader()?,
+            &self.relations.kinds,
+            folder.path(),
+            LARGEST_TEXT,
+        )?;
         let alignment = self.matcher.load_for_benchmark()?.align(&inputs)?;
         let result = tempfile::Builder::new().prefix("relata-").suffix(".rdf").tempfile()?.into_temp_path();
         files::write_atomically(&result, alignment.to_xml().as_bytes())?;

@@ -77,6 +77,7 @@ impl Model {
     pub fn run(self) -> anyhow::Result<()> {
         match self {
             Self::Fetch { model } => {
+                model::distrust_cache()?;
                 // The embedder has a built-in base whichever the classifier is.
                 for name in
                     [&model, BASE_MODEL].into_iter().chain((model == DEFAULT_MODEL).then_some(MULTILINGUAL_BASE))
@@ -96,7 +97,7 @@ impl Model {
                 }
                 let grounds = WEIGHED.into_iter().filter(|_| ablations.is_some());
                 omissions.extend(grounds.map(|ground| Omission { evidence: Some(ground), ..Omission::default() }));
-                ablations.iter().chain(&folds).try_for_each(std::fs::create_dir_all)?;
+                ablations.iter().chain(&folds).try_for_each(|folder| relata::files::prepare_folder(folder))?;
                 let matcher = Matcher::new(&model::Model::load(&model.model)?, &model.engine.start()?)?;
                 let combiners = fit_combiners(&matcher, [&complete, &partial], &omissions, seed)?;
                 for (omission, combiner) in omissions.iter().zip(&combiners).skip(1) {

@@ -8,7 +8,7 @@ use relata::Result;
 use relata::matchers::{Matchers, Settings};
 use relata::matching::{Combiner, Homes, RelationKind};
 use relata::model::{DEFAULT_MODEL, Device, Engine, Precision};
-use relata::ontology::Ontology;
+use relata::ontology::Reader;
 use relata::training::FineTuning;
 
 use super::choice::one_of;
@@ -58,6 +58,9 @@ pub struct MatcherOptions {
     /// A mediating ontology, whose synonyms and hierarchy link the two
     #[arg(long, env = "RELATA_BACKGROUND", value_name = "FILE")]
     background: Option<PathBuf>,
+    /// A property that holds the preferred names, as an IRI or a CURIE; may be given several times
+    #[arg(long = "name-property", env = "RELATA_NAME_PROPERTY", value_name = "IRI")]
+    name_properties: Vec<String>,
     /// Which classes get their most specific broader class on the other side [default: new; auto for serve, melt and evaluate]
     #[arg(long, env = "RELATA_HOMES", value_parser = one_of::<Homes>())]
     homes: Option<Homes>,
@@ -79,6 +82,10 @@ impl MatcherOptions {
         self.background.iter().chain(&self.combiner)
     }
 
+    pub fn reader(&self) -> Result<Reader> {
+        self.name_properties.iter().try_fold(Reader::default(), |reader, property| reader.with_name_property(property))
+    }
+
     pub fn load(&self) -> Result<Matchers> {
         self.load_with(Homes::default())
     }
@@ -91,7 +98,7 @@ impl MatcherOptions {
     fn load_with(&self, usual_homes: Homes) -> Result<Matchers> {
         Matchers::new(Settings {
             combiner: self.combiner.as_deref().map(Combiner::from_path).transpose()?,
-            background: self.background.as_ref().map(Ontology::from_path).transpose()?.map(Arc::new),
+            background: self.background.as_ref().map(|path| self.reader()?.read(path)).transpose()?.map(Arc::new),
             engine: self.model.engine.start()?,
             model: self.model.model.clone(),
             fine_tuning: self.fine_tune,

@@ -63,7 +63,7 @@ pub fn check_place<'a>(path: &Path, inputs: impl IntoIterator<Item = &'a PathBuf
     ensure!(!path.is_dir(), "cannot write {}: it is a folder", path.display());
     let is_input = path.is_file() && inputs.into_iter().any(|input| is_same_file(input, path));
     ensure!(!is_input, "{} is an input; choose another file for the result", path.display());
-    Ok(())
+    Ok(files::check_writable(path)?)
 }
 
 /// Whether two names lead to one place, where no file need be yet.

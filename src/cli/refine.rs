@@ -2,7 +2,6 @@ use std::path::PathBuf;
 
 use relata::alignment::Alignment;
 use relata::matching::Refinement;
-use relata::ontology::Ontology;
 use relata::report::AlignmentPage;
 
 use super::options::MatcherOptions;
@@ -23,7 +22,7 @@ pub struct Refine {
     source: PathBuf,
     /// The other ontology
     target: PathBuf,
-    /// Their pairs, as Alignment XML or SSSOM
+    /// Their pairs, as Alignment XML, SSSOM or statements
     alignment: PathBuf,
     #[command(flatten)]
     output: Output,
@@ -32,7 +31,7 @@ pub struct Refine {
     /// Drop nothing: every pair, even of unknown IRIs, gets the best of the six relations
     #[arg(long)]
     keep_all: bool,
-    /// Judge each pair by its two classes and their ancestors alone, not by the other pairs
+    /// Judge each pair without the other pairs, and repair nothing
     #[arg(long)]
     isolated: bool,
     #[command(flatten)]
@@ -48,7 +47,7 @@ impl Refine {
         let given = Alignment::from_path(&self.alignment)?;
         self.output.check_replacing(&self.alignment, &given)?;
         let (ontologies, matchers) =
-            rayon::join(|| Ontology::from_paths(&self.source, &self.target), || self.matcher.load());
+            rayon::join(|| self.matcher.reader()?.read_both(&self.source, &self.target), || self.matcher.load());
         let [source, target] = &ontologies?;
         let how = Refinement { keep_all: self.keep_all, isolated: self.isolated };
         let refined = matchers?.with([source, target], |matcher| matcher.refine(source, target, &given, how))?;

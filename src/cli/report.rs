@@ -62,9 +62,11 @@ impl Review {
 
     /// Writes the result, and the page even if the result's reader has gone.
     pub fn deliver(&self, output: &Output, page: AlignmentPage) -> anyhow::Result<()> {
-        if let (Some(path), Some(reference)) = (&self.reference, page.reference) {
+        let reference = page.reference.map(|reference| reference.clone().oriented(page.ontologies));
+        if let (Some(path), Some(reference)) = (&self.reference, &reference) {
             warn_of_misfit(path, reference, page.ontologies);
         }
+        let page = AlignmentPage { reference: reference.as_ref(), ..page };
         let written = output.write_alignment(page.alignment, page.ontologies);
         self.report.write(|| page.to_html()).and(written)
     }

@@ -1,6 +1,5 @@
 use std::process::Command;
 
-use relata::matchers::Matchers;
 use relata::server::{self, Settings};
 
 use super::options::{MatcherOptions, Relations};
@@ -34,8 +33,9 @@ pub struct Serve {
 
 impl Serve {
     pub fn run(self) -> anyhow::Result<()> {
+        let reader = self.matcher.reader()?;
         if self.worker {
-            return Ok(server::work(&self.relations.kinds, || self.matcher.load_for_benchmark(), Matchers::align)?);
+            return Ok(server::work(reader, &self.relations.kinds, || self.matcher.load_for_benchmark())?);
         }
         let program = std::env::current_exe()?;
         let worker = Box::new(move || {

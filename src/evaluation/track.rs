@@ -6,12 +6,13 @@ use super::{Crosswalk, Hierarchies, Scores};
 use crate::alignment::Alignment;
 use crate::matching::RelationKind;
 use crate::oaei::{Input, Inputs, Request};
-use crate::ontology::Ontology;
+use crate::ontology::{Ontology, Reader};
 use crate::{Error, Result, files};
 
 const SOURCE: &str = "source.rdf";
 const TARGET: &str = "target.rdf";
 const REFERENCE: &str = "reference.rdf";
+const EXCLUSION: &str = "evaluationexclusion.rdf";
 
 /// A folder with `source.rdf`, `target.rdf` and `reference.rdf`. Each may have another ending, such as `.ttl.gz`.
 #[derive(Clone, Debug)]
@@ -61,7 +62,7 @@ impl Case {
     }
 
     /// The ontologies, with the case's `input.rdf` and `parameters.rdf` if it has them.
-    pub fn inputs(&self, kinds: &[RelationKind]) -> Result<Inputs> {
+    pub fn inputs(&self, reader: &Reader, kinds: &[RelationKind]) -> Result<Inputs> {
         let file = |name| Input::File(file(&self.folder, name));
         let optional = |name| self.folder.join(name).exists().then(|| file(name));
         let request = Request {
@@ -70,7 +71,7 @@ impl Case {
             input_alignment: optional("input.rdf"),
             parameters: optional("parameters.rdf"),
         };
-        request.read_own(kinds, &self.folder, files::LARGEST_TEXT)
+        request.read(reader, kinds, &self.folder, files::LARGEST_TEXT)
     }
 
     /// The right answer.
@@ -83,9 +84,14 @@ impl Case {
         Crosswalk::in_folder(&self.folder)
     }
 
-    /// Scores an alignment of this case by every measure.
-    pub fn score(&self, system: &Alignment) -> Result<Scores> {
-        let reference = self.reference()?;
+    /// Scores an alignment of this case by every measure, without the cells of its `evaluationexclusion.rdf`.
+    pub fn score(&self, system: &Alignment, ontologies: [&Ontology; 2]) -> Result<Scores> {
+        let reference = self.reference()?.oriented(ontologies).without_rejections();
+        if let Some(warning) = reference.misfit(ontologies) {
+            log::warn!("{}: {warning}", file(&self.folder, REFERENCE).display());
+        }
+        let exclusion = Some(self.folder.join(EXCLUSION)).filter(|path| path.exists()).map(Alignment::from_path);
+        let system = &system.without_rejections().without(&exclusion.transpose()?.unwrap_or_default());
         let hierarchies = Hierarchies::from_paths(&file(&self.folder, SOURCE), &file(&self.folder, TARGET))?;
         Ok(Scores { closure: Some(hierarchies.score(system, &reference)?), ..Scores::new(system, &reference) })
     }

@@ -13,6 +13,7 @@ use std::sync::{Mutex, PoisonError};
 use serde::de::DeserializeOwned;
 use url::Url;
 
+pub use escapes::guarded;
 pub use text::Text;
 
 use crate::{Error, Result};
@@ -78,10 +79,9 @@ pub(crate) fn write_with(path: &Path, fill: impl FnOnce(&mut fs::File) -> std::i
         if existing.as_ref().is_some_and(|metadata| !metadata.is_file()) {
             return fill(&mut fs::File::create(path)?);
         }
-        let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
-        let folder = path.parent().unwrap_or(&path);
+        let path = real_place(path)?;
         let mut drafts = DRAFTS.lock().unwrap_or_else(PoisonError::into_inner);
-        let mut draft = tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
+        let mut draft = tempfile::Builder::new().make_in(folder_of(&path), |path| fs::File::create_new(path))?;
         drafts.push(draft.path().into());
         drop(drafts);
         if let Some(metadata) = existing {
@@ -106,6 +106,39 @@ pub(crate) fn create_folder(path: &Path) -> Result<()> {
     fs::create_dir_all(path).map_err(Error::writing(path))
 }
 
+/// Makes a folder for results, and refuses one that takes no file.
+pub fn prepare_folder(path: &Path) -> Result<()> {
+    create_folder(path).and_then(|()| tempfile::tempfile_in(path).map(drop).map_err(Error::writing(path)))
+}
+
+/// Refuses a file that [`write_atomically`] could not write, or that is marked read-only.
+pub fn check_writable(path: &Path) -> Result<()> {
+    let path = &*local_path(path)?;
+    let check = || {
+        match fs::metadata(path) {
+            // Opening a pipe would wait for its reader.
+            Ok(metadata) if !metadata.is_file() => return Ok(()),
+            Ok(_) => drop(fs::File::options().append(true).open(path)?),
+            Err(error) if error.kind() == std::io::ErrorKind::NotFound => {}
+            Err(error) => return Err(error),
+        }
+        tempfile::tempfile_in(folder_of(&real_place(path)?)).map(drop)
+    };
+    check().map_err(Error::writing(path))
+}
+
+fn real_place(path: &Path) -> std::io::Result<PathBuf> {
+    fs::canonicalize(path).or_else(|_| std::path::absolute(path))
+}
+
+fn folder_of(path: &Path) -> &Path {
+    path.parent().unwrap_or(path)
+}
+
+pub(crate) fn hexadecimal(bytes: &[u8]) -> String {
+    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
 /// The version of a stored format, which JSON gives in its `format` field.
 pub(crate) fn format_of(text: &str, path: &Path, newest: u32) -> Result<u32> {
     #[derive(serde::Deserialize)]
@@ -128,7 +161,7 @@ pub(crate) fn read_versioned<T: DeserializeOwned>(path: &Path, newest: u32) -> R
 }
 
 /// Reads lines of exactly `N` tab-separated fields. A blank line gives `None`, unless it ends the file.
-pub fn read_rows<const N: usize, T>(
+pub(crate) fn read_rows<const N: usize, T>(
     path: &Path,
     mut parse: impl FnMut([&str; N]) -> Result<T, String>,
 ) -> Result<Vec<Option<T>>> {

@@ -122,6 +122,7 @@ impl Matcher {
         trusted: &Alignment,
         kinds: &[RelationKind],
     ) -> Result<Alignment> {
+        let trusted = &trusted.clone().oriented([source, target]);
         let mut cells = match kinds {
             [] => Vec::new(),
             _ if is_swapped([source, target]) => self
@@ -179,6 +180,7 @@ impl Matcher {
         target: &'a Ontology,
         trusted: &Alignment,
     ) -> Result<Vec<ScoredPair<'a>>> {
+        let trusted = &trusted.clone().oriented([source, target]);
         let side = if is_swapped([source, target]) { Side::Target } else { Side::Source };
         let task = match side {
             Side::Source => self.task([source, target], trusted, None)?,

@@ -22,7 +22,7 @@ const UNRELATED_ODDS: f32 = 4.0;
 pub struct Refinement {
     /// Drop and repair nothing: every pair, even of unknown IRIs, gets the best of the six relations.
     pub keep_all: bool,
-    /// Judge each pair by its two classes and their ancestors alone, not by the other pairs, and repair nothing.
+    /// Judge each pair without the other pairs, and repair nothing.
     pub isolated: bool,
 }
 
@@ -37,6 +37,7 @@ impl Matcher {
         alignment: &Alignment,
         how: Refinement,
     ) -> Result<Alignment> {
+        let alignment = &alignment.clone().oriented([source, target]);
         let (foreign, cells): (Vec<_>, Vec<_>) =
             alignment.stated().partition(|cell| cell.predicate.is_foreign() && !how.keep_all);
         log::info!("{} correspondences to refine", cells.len());
@@ -72,8 +73,12 @@ impl Matcher {
         } else {
             self.retype([source, target], pairs.collect(), how)?
         };
+        let typed = typed.into_iter().map(|cell| {
+            let provenance = alignment.find(&cell).map(|given| given.provenance.clone()).unwrap_or_default();
+            Correspondence { provenance, ..cell }
+        });
         let untouched = unknown.into_iter().filter(|_| !how.keep_all).chain(foreign).cloned();
-        Ok(typed.into_iter().filter(|cell| cell.confidence >= self.min_confidence).chain(untouched).collect())
+        Ok(typed.filter(|cell| cell.confidence >= self.min_confidence).chain(untouched).collect())
     }
 
     fn retype(&self, ontologies: [&Ontology; 2], pairs: Vec<Pair>, how: Refinement) -> Result<Vec<Correspondence>> {

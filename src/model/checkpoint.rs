@@ -85,12 +85,15 @@ fn damaged(path: &Path, reason: impl std::fmt::Display) -> Error {
     Error::content(path, None, format!("these weights cannot be used ({reason}); delete the file and get it again"))
 }
 
-pub fn read_tensors(path: &Path) -> Result<Weights> {
+pub fn mapped(path: &Path) -> Result<memmap2::Mmap> {
     let file = std::fs::File::open(path).map_err(Error::reading(path))?;
-    // SAFETY: relata and the hub's clients replace a weights file by renaming, and never write into it.
+    // SAFETY: relata and the hub's clients replace a model's file by renaming, and never write into it.
     #[expect(unsafe_code)]
-    let bytes = unsafe { memmap2::Mmap::map(&file) }.map_err(Error::reading(path))?;
-    parse_tensors(&bytes).map_err(|error| damaged(path, error))
+    unsafe { memmap2::Mmap::map(&file) }.map_err(Error::reading(path))
+}
+
+pub fn read_tensors(path: &Path) -> Result<Weights> {
+    parse_tensors(&mapped(path)?).map_err(|error| damaged(path, error))
 }
 
 pub fn parse_tensors(bytes: &[u8]) -> candle_core::Result<Weights> {

@@ -27,6 +27,8 @@ pub const MULTILINGUAL_MODEL: &str = "multilingual";
 
 const FORMAT: u32 = 2;
 const MANIFEST: &str = "relata.json";
+/// Lies in a model folder until its training is finished.
+pub(crate) const CHECKPOINT: &str = "checkpoint.safetensors";
 const ADAPTER: &str = "adapter.safetensors";
 const EMBEDDER: &str = "embedder.safetensors";
 static ENGLISH_EMBEDDER: &[u8] = include_bytes!("../../models/english/embedder.safetensors");
@@ -106,10 +108,20 @@ impl Model {
             return Self::adapted(manifest, checkpoint::parse_tensors(adapter)?);
         }
         if manifest.is_file() {
+            if manifest.with_file_name(CHECKPOINT).exists() {
+                log::warn!(
+                    "the training of {name} is unfinished, so its answers may be poor; the same `relata train` carries it on"
+                );
+            }
             let tensors = |file| checkpoint::read_tensors(&manifest.with_file_name(file));
             let manifest: Manifest = files::read_versioned(&manifest, FORMAT)?;
             let embedder = manifest.has_embedder.then(|| tensors(EMBEDDER).map(Adapter)).transpose()?;
             return Ok(Self { embedder, ..Self::adapted(manifest, tensors(ADAPTER)?)? });
+        }
+        if Path::new(name).join(CHECKPOINT).exists() {
+            return Err(Error::Model(format!(
+                "the training of {name} is unfinished; the same `relata train` carries it on"
+            )));
         }
         let base = Checkpoint::load(name)?;
         let is_binary = base.config.problem_type.as_deref() == Some(MULTI_LABEL);

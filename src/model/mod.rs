@@ -25,9 +25,9 @@ use rustc_hash::FxHashMap;
 
 pub(crate) use embedder::{Embedder, Embedding, shortened};
 pub use engine::{Device, Engine};
-pub(crate) use folder::has_head;
 pub use folder::{BASE_MODEL, DEFAULT_MODEL, ENGLISH_MODEL, Loss, MULTILINGUAL_BASE, MULTILINGUAL_MODEL, Model};
-pub use hub::cached_repositories;
+pub(crate) use folder::{CHECKPOINT, has_head};
+pub use hub::{cache as hub_cache, cached_repositories, distrust_cache};
 pub use kernels::Precision;
 pub(crate) use kernels::{View, add_scaled, dot, vectorized};
 pub(crate) use language::are_english;

@@ -12,6 +12,7 @@ use crate::{Error, Result, files};
 /// Names are short. A longer input is cut, which bounds the time that any one can take.
 pub const MOST_TOKENS: usize = 64;
 const MOST_CHARACTERS: usize = 1000;
+const LONGEST_WORD: usize = 100;
 
 pub struct Tokenizer(tokenizers::Tokenizer);
 
@@ -47,9 +48,19 @@ impl Tokenizer {
     /// A script that the vocabulary lacks is transliterated, or all its names would look the same.
     fn readable<'a>(&self, text: &'a str) -> Result<Cow<'a, str>> {
         let text = &text[..text.floor_char_boundary(MOST_CHARACTERS)];
+        if text.len() > LONGEST_WORD && text.split(' ').any(|word| word.len() > LONGEST_WORD && word.is_ascii()) {
+            // WordPiece reads any longer word as the one unknown token.
+            let pieces = text
+                .split(' ')
+                .flat_map(|word| word.as_bytes().chunks(if word.is_ascii() { LONGEST_WORD } else { usize::MAX }));
+            return Ok(self
+                .readable(&Vec::from_iter(pieces.map(String::from_utf8_lossy)).join(" "))?
+                .into_owned()
+                .into());
+        }
         let unknown = || ["[UNK]", "<unk>"].into_iter().find_map(|token| self.0.token_to_id(token));
         let is_known = text.is_ascii() || !self.encode(text.into())?.ids.contains(&unknown().unwrap_or(u32::MAX));
-        Ok(if is_known { text.into() } else { deunicode::deunicode(text).into() })
+        Ok(if is_known { text.into() } else { self.readable(&deunicode::deunicode(text))?.into_owned().into() })
     }
 
     fn encode(&self, input: EncodeInput) -> Result<Tokens> {

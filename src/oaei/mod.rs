@@ -12,9 +12,7 @@ pub use input::{Input, file_url};
 use crate::Result;
 use crate::alignment::{Alignment, Correspondence, Ground};
 use crate::matching::{Matcher, RelationKind};
-use crate::ontology::{EntityKind, Ontology};
-
-type Reader = fn(&Path, &Path) -> Result<[Ontology; 2]>;
+use crate::ontology::{EntityKind, Ontology, Reader};
 
 /// The inputs of one match.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -55,23 +53,12 @@ impl Inputs {
 }
 
 impl Request {
-    /// Reads the inputs and no other file, so `owl:imports` are left out. Downloads go to `folder`,
-    /// each of `limit` bytes at most.
-    pub fn read(&self, kinds: &[RelationKind], folder: &Path, limit: u64) -> Result<Inputs> {
-        self.read_by(Ontology::from_untrusted_paths, kinds, folder, limit)
-    }
-
-    /// The same for the user's own request: local imports are read too, unless an ontology is downloaded.
-    pub fn read_own(&self, kinds: &[RelationKind], folder: &Path, limit: u64) -> Result<Inputs> {
-        match (&self.source, &self.target) {
-            (Input::File(_), Input::File(_)) => self.read_by(Ontology::from_paths, kinds, folder, limit),
-            _ => self.read(kinds, folder, limit),
-        }
-    }
-
-    fn read_by(&self, reader: Reader, kinds: &[RelationKind], folder: &Path, limit: u64) -> Result<Inputs> {
+    /// Reads the inputs. Downloads go to `folder`, each of `limit` bytes at most, and import nothing.
+    pub fn read(&self, reader: &Reader, kinds: &[RelationKind], folder: &Path, limit: u64) -> Result<Inputs> {
+        let are_local = matches!((&self.source, &self.target), (Input::File(_), Input::File(_)));
+        let reader = if are_local { reader.clone() } else { reader.clone().untrusted() };
         let local = |input: &Input, name| input.to_local(&folder.join(name), limit);
-        let ontologies = reader(&local(&self.source, "source")?, &local(&self.target, "target")?)?;
+        let ontologies = reader.read_both(&local(&self.source, "source")?, &local(&self.target, "target")?)?;
         let trusted = self.input_alignment.as_ref().map(|input| Alignment::from_path(local(input, "inputAlignment")?));
         let unwanted = self.parameters.iter().flat_map(|input| {
             local(input, "parameters").and_then(|path| parameters::unwanted(&path)).unwrap_or_else(|error| {

@@ -15,6 +15,8 @@ struct Parameters {
     object_properties: Option<serde_json::Value>,
     #[serde(rename = "http://oaei.ontologymatching.org/matchingDataProperties")]
     data_properties: Option<serde_json::Value>,
+    #[serde(rename = "http://oaei.ontologymatching.org/matchingRDFProperties")]
+    rdf_properties: Option<serde_json::Value>,
 }
 
 /// The kinds of entity that the parameters say are not wanted.
@@ -27,12 +29,17 @@ pub fn unwanted(path: &Path) -> Result<Vec<EntityKind>> {
     let parameters = serde_json::from_str::<Parameters>(&text).or_else(|_| serde_norway::from_str(&text));
     let parameters =
         parameters.map_err(|error| Error::content(path, None, format!("neither a JSON nor a YAML map: {error}")))?;
-    let flags = [
-        (EntityKind::Class, &parameters.classes),
-        (EntityKind::Concept, &parameters.classes),
-        (EntityKind::ObjectProperty, &parameters.object_properties),
-        (EntityKind::DataProperty, &parameters.data_properties),
-    ];
     let is_off = |flag: &Option<serde_json::Value>| flag.as_ref().is_some_and(|flag| flag == false || flag == "false");
-    Ok(flags.into_iter().filter(|(_, flag)| is_off(flag)).map(|(kind, _)| kind).collect())
+    let [classes, objects, data, plain] =
+        [&parameters.classes, &parameters.object_properties, &parameters.data_properties, &parameters.rdf_properties]
+            .map(is_off);
+    let flags = [
+        (EntityKind::Class, classes),
+        (EntityKind::Concept, classes),
+        (EntityKind::ObjectProperty, objects),
+        (EntityKind::DataProperty, data),
+        // Without a word of their own, plain properties go with the other two kinds.
+        (EntityKind::RdfProperty, plain || parameters.rdf_properties.is_none() && objects && data),
+    ];
+    Ok(flags.into_iter().filter(|&(_, is_off)| is_off).map(|(kind, _)| kind).collect())
 }

@@ -6,7 +6,7 @@ use super::{Annotation, Class, EntityKind, Name, Ontology, Property, local_name}
 use crate::sets::as_set;
 
 /// What one class is to another within an ontology.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Link {
     /// The second class is broader.
     Parent,
@@ -19,7 +19,7 @@ pub enum Link {
 }
 
 /// What a property or a class is to a property.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum PropertyLink {
     /// A broader property.
     Parent,
@@ -38,7 +38,7 @@ pub struct OntologyBuilder {
     links: Vec<(String, Link, String)>,
     annotations: BTreeMap<String, Vec<Annotation>>,
     disjoint: Vec<Vec<String>>,
-    properties: BTreeMap<String, (EntityKind, Vec<Name>)>,
+    properties: BTreeMap<String, Property>,
     property_links: Vec<(String, PropertyLink, String)>,
 }
 
@@ -54,9 +54,20 @@ impl OntologyBuilder {
         self.classes.entry(iri.into()).or_insert((EntityKind::Concept, Vec::new())).1.extend(names);
     }
 
-    /// Adds an object or data property, or more names for one.
+    /// Adds a property, or more names for one.
     pub fn property(&mut self, iri: &str, kind: EntityKind, names: impl IntoIterator<Item = Name>) {
-        self.properties.entry(iri.into()).or_insert((kind, Vec::new())).1.extend(names);
+        let takes_literals = (kind != EntityKind::RdfProperty).then_some(kind == EntityKind::DataProperty);
+        self.properties
+            .entry(iri.into())
+            .or_insert(Property { kind, takes_literals, ..Property::default() })
+            .names
+            .extend(names);
+    }
+
+    /// The same for a plain RDF property, whose ranges may tell whether its values are literals.
+    pub fn rdf_property(&mut self, iri: &str, takes_literals: Option<bool>, names: impl IntoIterator<Item = Name>) {
+        self.property(iri, EntityKind::RdfProperty, names);
+        self.properties.entry(iri.into()).and_modify(|property| property.takes_literals = takes_literals);
     }
 
     /// Annotates a class. Annotations of a class that is never added are left out.
@@ -89,14 +100,13 @@ impl OntologyBuilder {
             kind,
             ..Class::default()
         });
-        let properties = self.properties.into_iter().map(|(iri, (kind, names))| Property {
-            names: distinct_names(&iri, names),
+        let properties = self.properties.into_iter().map(|(iri, property)| Property {
+            names: distinct_names(&iri, property.names),
             iri,
-            kind,
-            ..Property::default()
+            ..property
         });
         let mut ontology =
-            Ontology { classes: classes.collect(), properties: properties.collect(), disjoint: Vec::new() };
+            Ontology { classes: classes.collect(), properties: properties.collect(), ..Ontology::default() };
         link_classes(&mut ontology, self.links);
         link_properties(&mut ontology, self.property_links);
         let sets = self.disjoint.iter().map(|set| as_set(set.iter().filter_map(|iri| ontology.find(iri)).collect()));
@@ -106,9 +116,10 @@ impl OntologyBuilder {
     }
 }
 
+/// An English synonym stays even where another language's label is spelt the same.
 fn distinct_names(iri: &str, mut names: Vec<Name>) -> Vec<Name> {
     let mut seen = FxHashSet::default();
-    names.retain(|name| !name.text.is_empty() && seen.insert(name.text.clone()));
+    names.retain(|name| !name.text.is_empty() && seen.insert((name.text.clone(), name.is_foreign())));
     if names.is_empty() {
         names.push(Name::new(&local_name(iri), 1.0));
     }

@@ -2,38 +2,44 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::vocabulary::OBO;
+use super::vocabulary::LABEL;
 use super::{Ontology, local_name};
+use crate::curies::{self, OBO, obo_prefix};
 
 /// One spelling for the IRIs and CURIEs of an entity: `go:0005634` for its OBO IRI and its resolvers' URLs.
 pub fn canonical(identifier: &str) -> String {
-    let identifier = identifier.trim().to_lowercase();
+    let identifier = identifier.trim();
+    let identifier = match curies::registered(identifier) {
+        Some((prefix, namespace)) => format!("{prefix}:{}", &identifier[namespace.len()..]),
+        None => identifier.into(),
+    };
     let bare = identifier.trim_start_matches("https://").trim_start_matches("http://");
     let resolvers = [(&OBO["http://".len()..], '_'), ("identifiers.org/", '/'), ("bioregistry.io/", '/')];
     let resolved = resolvers.into_iter().find_map(|(resolver, separator)| {
         let curie = bare.strip_prefix(resolver)?;
         Some(if curie.contains(':') { curie.into() } else { curie.replacen(separator, ":", 1) })
     });
-    resolved.unwrap_or_else(|| bare.into())
+    match resolved.as_deref().unwrap_or(bare).split_once(':') {
+        Some(("NCIThesaurus" | "NCI", code)) => format!("ncit:{code}"),
+        Some((prefix, local)) => format!("{}:{local}", curies::usual_prefix(prefix)),
+        None => bare.into(),
+    }
+    .to_lowercase()
 }
 
-/// `GO` for `http://purl.obolibrary.org/obo/GO_0005634`.
-fn obo_prefix(iri: &str) -> Option<&str> {
-    let (prefix, _) = iri.strip_prefix(OBO)?.split_once('_')?;
-    prefix.chars().all(|c| c.is_ascii_alphanumeric()).then_some(prefix)
-}
-
-fn namespace(iri: &str) -> &str {
+/// What the IRIs of one ontology have in common.
+pub fn namespace(iri: &str) -> &str {
     obo_prefix(iri).unwrap_or_else(|| &iri[..iri.rfind(['#', '/', ':']).unwrap_or(0)])
 }
 
 impl Ontology {
-    /// Marks the classes whose only name is an opaque id, such as `C101` or `BFO_0000030`.
+    /// Marks the classes whose only name is an opaque id, such as `C101` or `BFO_0000030`. A class that has other
+    /// names loses the id.
     pub(super) fn mark_unnamed(&mut self) {
         // One `MP3` or `B12` is a name. A series of them, or a long number, is an id.
         const SERIES: usize = 3;
         let ids: Vec<_> = (self.classes.iter())
-            .map(|class| Some(local_name(&class.iri)).filter(|id| class.names.len() == 1 && class.label() == id))
+            .map(|class| Some(local_name(&class.iri)).filter(|id| class.label() == id))
             .map(|id| id.filter(|id| id.contains(|c: char| c.is_ascii_digit())))
             .collect();
         let pattern = |id: &str| id.replace(|c: char| c.is_ascii_digit(), "");
@@ -43,11 +49,17 @@ impl Ontology {
         for (class, id) in self.classes.iter_mut().zip(ids).filter_map(|(class, id)| Some((class, id?))) {
             let (digits, alike) = (id.matches(|c: char| c.is_ascii_digit()).count(), series[&pattern(&id)]);
             let is_word = |run: &str| run.len() > 3 && !run.chars().all(|c| c.is_ascii_hexdigit());
-            class.is_unnamed = match id.split(|c: char| !c.is_alphabetic()).filter(|run| is_word(run)).count() {
+            let is_opaque = match id.split(|c: char| !c.is_alphabetic()).filter(|run| is_word(run)).count() {
                 0 => digits >= SERIES || alike >= SERIES,
                 1 => digits > 4 || alike >= SERIES && 2 * alike >= total,
                 _ => false,
             };
+            class.is_unnamed = is_opaque && class.names.len() == 1;
+            // A short code may be the name in use, as `TP53` is.
+            if is_opaque && !class.is_unnamed && (digits >= SERIES || 2 * alike >= total) {
+                class.names.remove(0);
+                class.names[0].weight = LABEL;
+            }
         }
     }
 
@@ -89,6 +101,7 @@ mod tests {
         ] {
             assert_eq!(canonical(spelling), "go:0005634");
         }
+        assert_eq!(canonical("ORPHA:558"), canonical("http://www.orpha.net/ORDO/Orphanet_558"));
         assert_eq!(canonical("https://a.example/x#B"), canonical("http://a.example/x#B"));
     }
 }

@@ -18,9 +18,10 @@ pub use annotation::{Annotation, AnnotationKind};
 pub use builder::{Link, OntologyBuilder, PropertyLink};
 pub use names::Name;
 pub use names::normalize;
-pub(crate) use names::{MINUS, local_name};
+pub(crate) use names::{MINUS, local_name, plain_letters};
 pub use property::{EntityKind, Property};
-pub(crate) use vocabulary::EXACT_SYNONYM;
+pub use read::{Reader, read_pairs};
+pub(crate) use vocabulary::{EXACT_SYNONYM, is_built_in, is_label};
 
 /// A class's position in its [`Ontology`].
 pub type ClassId = usize;
@@ -50,6 +51,8 @@ pub struct Class {
     pub is_unnamed: bool,
     /// Whether it is another OBO ontology's term, which this one only builds on.
     pub is_borrowed: bool,
+    /// Whether it is marked as context that no alignment should name.
+    pub is_excluded: bool,
 }
 
 impl Class {
@@ -90,15 +93,30 @@ impl Class {
     }
 }
 
+/// What an ontology says of itself.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Header {
+    /// Its IRI, or that of its only concept scheme.
+    pub iri: Option<String>,
+    /// Its version's IRI, or else its version as a text.
+    pub version: Option<String>,
+}
+
 /// Classes and properties, each sorted by IRI so that the order of a file's statements never matters.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Ontology {
     classes: Vec<Class>,
     properties: Vec<Property>,
     disjoint: Vec<Vec<ClassId>>,
+    header: Header,
 }
 
 impl Ontology {
+    /// Its own IRI and version.
+    pub fn header(&self) -> &Header {
+        &self.header
+    }
+
     /// Every class; a [`ClassId`] indexes this.
     pub fn classes(&self) -> &[Class] {
         &self.classes
@@ -109,7 +127,7 @@ impl Ontology {
         self.classes.binary_search_by(|class| class.iri.as_str().cmp(iri)).ok()
     }
 
-    /// Every object and data property.
+    /// Every property.
     pub fn properties(&self) -> &[Property] {
         &self.properties
     }

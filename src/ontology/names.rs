@@ -1,5 +1,8 @@
 //! Labels and IRIs to plain lower-case names.
 
+use std::borrow::Cow;
+
+use icu_normalizer::ComposingNormalizerBorrowed as Normalizer;
 use percent_encoding::percent_decode_str;
 
 /// One way to call a class.
@@ -49,10 +52,16 @@ fn is_minus(before: &str, after: &str) -> bool {
         || before.ends_with('(') && after.starts_with(')')
 }
 
+/// One spelling for an accent that is saved with its letter or after it, for ligatures and for full-width letters.
+/// Other labels keep their compatibility characters, since `™` is no part of a word.
+pub(crate) fn plain_letters(label: &str) -> Cow<'_, str> {
+    let is_folded = label.contains(|c| matches!(c, '\u{fb00}'..='\u{fb06}' | '\u{ff00}'..='\u{ffef}'));
+    if is_folded { Normalizer::new_nfkc() } else { Normalizer::new_nfc() }.normalize(label)
+}
+
 /// Splits a label at camel case, hyphens and underscores, and lowers it. Signs stay.
 pub fn normalize(label: &str) -> String {
-    // An accent may be saved with its letter or after it.
-    let label = icu_normalizer::ComposingNormalizerBorrowed::new_nfc().normalize(label);
+    let label = plain_letters(label);
     let mut text = String::with_capacity(label.len() + 4);
     let mut previous = ' ';
     let mut rest = label.chars();
@@ -96,6 +105,7 @@ mod tests {
             ("ComicBookPenciler", "comic book penciler"),
             ("XMLFile", "xml file"),
             ("DVDs", "dvds"),
+            ("Ｏｆﬁｃｅ", "office"),
             ("Cafe\u{301}", "café"),
             ("_Jams,_Jellies_&_Preserves_", "jams, jellies & preserves"),
             ("Essen-und-Trinken", "essen und trinken"),

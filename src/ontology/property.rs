@@ -1,4 +1,4 @@
-//! Object and data properties.
+//! Properties, and the kinds of entity.
 
 use super::{ClassId, Name};
 
@@ -14,6 +14,15 @@ pub enum EntityKind {
     ObjectProperty,
     /// A property whose values are literals.
     DataProperty,
+    /// A property that is declared as neither.
+    RdfProperty,
+}
+
+impl EntityKind {
+    /// Whether it is one of the three kinds of property.
+    pub fn is_property(self) -> bool {
+        self > Self::Concept
+    }
 }
 
 /// A named property.
@@ -21,8 +30,10 @@ pub enum EntityKind {
 pub struct Property {
     /// The IRI, exactly as read.
     pub iri: String,
-    /// [`EntityKind::ObjectProperty`] or [`EntityKind::DataProperty`].
+    /// One of the kinds of property.
     pub kind: EntityKind,
+    /// Whether its values are literals. Absent if it may have values of either kind.
+    pub takes_literals: Option<bool>,
     /// Its labels and synonyms, the preferred one first. Never empty.
     pub names: Vec<Name>,
     /// The properties asserted to be directly broader, as positions in [`Ontology::properties`](super::Ontology::properties).

@@ -13,6 +13,8 @@ pub enum Syntax {
     Functional,
     Manchester,
     Obo,
+    /// OBO Graphs JSON.
+    OboGraphs,
     /// Anything else: rows of delimited text.
     Table,
 }
@@ -30,7 +32,8 @@ impl Syntax {
         if is_xml(head) {
             Self::Xml
         } else if is_json(head) {
-            Self::JsonLd
+            let mut after_key = head.split("\"graphs\"").skip(1).filter_map(|rest| rest.trim_start().strip_prefix(':'));
+            if after_key.any(|value| value.trim_start().starts_with('[')) { Self::OboGraphs } else { Self::JsonLd }
         } else if after_keyword.is_some_and(|rest| rest.trim_start().starts_with('(')) {
             Self::Functional
         } else if after_keyword
@@ -39,7 +42,9 @@ impl Syntax {
             Self::Manchester
         } else if is_turtle(line, start) {
             Self::Turtle
-        } else if line.starts_with("format-version:") || head.lines().any(|line| line.trim() == "[Term]") {
+        } else if line.starts_with("format-version:")
+            || head.lines().any(|line| matches!(line.split('!').next().unwrap_or(line).trim(), "[Term]" | "[Typedef]"))
+        {
             Self::Obo
         } else {
             Self::Table

@@ -5,8 +5,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::outcome::{Outcome, compare};
 use super::page::{Choice, Page, Pair, Side};
 use super::side::Entities;
-use crate::alignment::sssom::{Prefixes, metadata};
-use crate::alignment::{Alignment, Correspondence, Predicate, Relation};
+use crate::alignment::sssom::{COLUMNS, Metadata, Prefixes};
+use crate::alignment::{Alignment, Correspondence, Predicate, Provenance, Relation};
 use crate::evaluation::Scores;
 use crate::ontology::Ontology;
 
@@ -30,19 +30,29 @@ impl<'a> AlignmentPage<'a> {
     pub fn to_html(&self) -> String {
         let mut sides = self.ontologies.map(Entities::of);
         let mut relations = Relations::new();
-        let pairs = self.pairs(&mut sides, &mut relations);
+        let mut pairs = self.pairs(&mut sides, &mut relations);
+        let iris: Vec<_> = relations.all.iter().map(Predicate::iri).collect();
+        let provenance = || pairs.iter().flat_map(|pair| pair.provenance);
 
         let mut prefixes = Prefixes::default();
-        for (side, role) in ["source", "target"].into_iter().enumerate() {
-            let entities = &mut sides[side].all;
-            prefixes.add(role, pairs.iter().map(|pair| entities[pair.ends[side]].iri));
-            for pair in &pairs {
-                let entity = &mut entities[pair.ends[side]];
-                entity.curie = prefixes.curie(entity.iri);
+        let ends = pairs.iter().flat_map(|pair| [0, 1].map(|side| sides[side].all[pair.ends[side]].iri));
+        prefixes.add(ends.chain(iris.iter().map(String::as_str)).chain(provenance().flat_map(Provenance::iris)));
+        let metadata = Metadata {
+            ontologies: self.ontologies,
+            needs_1_1: provenance().any(Provenance::needs_1_1),
+            names_tool: false,
+        };
+        let columns = COLUMNS
+            .iter()
+            .map(|column| column.name)
+            .filter(|name| provenance().any(|row| row.get(name).is_some()))
+            .collect();
+        for pair in &mut pairs {
+            pair.rows = pair.provenance.iter().map(|row| row.cells(&prefixes)).collect();
+            for (side, end) in sides.iter_mut().zip(pair.ends) {
+                side.all[end].curie = prefixes.curie(side.all[end].iri);
             }
         }
-        let iris: Vec<_> = relations.all.iter().map(Predicate::iri).collect();
-        prefixes.add("relation", iris.iter().map(String::as_str));
         let choices = relations.all.iter().zip(&iris).map(|(predicate, iri)| Choice {
             symbol: predicate.symbol().into(),
             words: predicate.known().map_or("", words),
@@ -53,7 +63,8 @@ impl<'a> AlignmentPage<'a> {
             relations: choices.collect(),
             pairs,
             // The page fills in the name of the set.
-            metadata: Some(metadata(&prefixes, "")),
+            metadata: Some(metadata.to_yaml(prefixes, "")),
+            columns,
             scores: self
                 .reference
                 .map(|reference| Scores::new(&self.alignment.without_rejections(), &reference.without_rejections())),
@@ -75,6 +86,7 @@ impl<'a> AlignmentPage<'a> {
                 confidence: is_found.then(|| rounded(cell.confidence)),
                 reasons: reasons.collect(),
                 accepted: trusted.contains(&cell.identity()).then_some(true),
+                provenance: if is_found { &cell.provenance } else { &[] },
                 outcome: compared.outcome,
                 expected: compared.expected.map(|predicate| relations.place(predicate)),
                 ..Pair::default()
@@ -82,7 +94,13 @@ impl<'a> AlignmentPage<'a> {
         }
         for (cell, rejected) in decided.iter().filter_map(|cell| Some((cell, cell.predicate.rejected()?))) {
             let relation = relations.place(&rejected);
-            pairs.push(Pair { ends: ends(cell), relation, accepted: Some(false), ..Pair::default() });
+            pairs.push(Pair {
+                ends: ends(cell),
+                relation,
+                accepted: Some(false),
+                provenance: &cell.provenance,
+                ..Pair::default()
+            });
         }
         pairs
     }

@@ -1,8 +1,10 @@
 //! What the page's script is given. `web/data.js` declares the same types.
 
+use std::collections::BTreeMap;
+
 use serde::Serialize;
 
-use crate::alignment::fingerprint;
+use crate::alignment::{Provenance, fingerprint};
 use crate::evaluation::Scores;
 
 const TEMPLATE: &str = include_str!("web/page.html");
@@ -30,6 +32,8 @@ pub struct Page<'a> {
     pub pairs: Vec<Pair<'a>>,
     /// What a saved alignment begins with. Synonyms have none.
     pub metadata: Option<String>,
+    /// The columns of SSSOM that the pairs' earlier rows have.
+    pub columns: Vec<&'static str>,
     pub scores: Option<Scores>,
 }
 
@@ -76,6 +80,11 @@ pub struct Pair<'a> {
     pub reasons: Vec<(&'static str, f32)>,
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
     pub counts: &'a [(String, usize)],
+    #[serde(skip)]
+    pub provenance: &'a [Provenance],
+    /// The same as cells, to be saved again if the decision stands.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub rows: Vec<BTreeMap<&'static str, String>>,
     /// Whether the input alignment accepts or rejects it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub accepted: Option<bool>,

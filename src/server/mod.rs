@@ -1,6 +1,7 @@
 //! The OAEI web interface: `POST /match`, as MELT calls it.
 
 mod body;
+mod connections;
 mod forms;
 mod routes;
 mod worker;
@@ -66,8 +67,7 @@ async fn run(Settings { host, port, allow_urls, limit, worker }: Settings, folde
         limit,
     ));
     let (stop, stopped) = tokio::sync::oneshot::channel::<()>();
-    let server =
-        axum::serve(listener, routes::router(service.clone())).with_graceful_shutdown(async { drop(stopped.await) });
+    let server = connections::serve(listener, routes::router(service.clone()), async { drop(stopped.await) });
     let deadline = async {
         signal.await;
         log::info!("shutting down");
@@ -78,7 +78,7 @@ async fn run(Settings { host, port, allow_urls, limit, worker }: Settings, folde
         // First, so that no request gets ahead of the model's loading.
         biased;
         Err(error) = service.workers.warm_up() => Err(error),
-        served = server => served.map_err(failure("serve")),
+        () = server => Ok(()),
         () = deadline => Ok(()),
     }
 }

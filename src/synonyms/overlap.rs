@@ -3,11 +3,14 @@
 use rayon::prelude::*;
 
 use super::graph::{Fact, Graph, NodeId, PropertyId};
-use super::sparse::{Matrix, Tally, counted};
+use super::sparse::{Cell, Matrix, Tally, counted};
 use crate::{Error, Result};
 
-/// The work of counting is the sum, over the nodes, of the square of their number of properties.
+/// The work of counting is the sum, over the nodes, of the pairs of properties that are compared there.
 const MOST_WORK: u64 = 50_000_000_000;
+/// At a node with more properties than this, each is compared only with a run of [`RUN`] of them.
+const HUB: usize = 2048;
+const RUN: usize = 256;
 /// Under a half, so that a random half of a property is still a duplicate of another random half.
 const DUPLICATE_SHARE: f64 = 0.4;
 /// Lower still, since graphs seldom state both directions of a fact.
@@ -79,6 +82,16 @@ impl Incidence {
         Self { by_column: by_property.transposed(width), by_property }
     }
 
+    /// The properties of a column that one is compared with. At a hub they are a sample: those nearest to it by name.
+    pub fn beside(&self, column: u32, property: PropertyId) -> &[Cell] {
+        let cells = self.by_column.row(column);
+        if cells.len() <= HUB {
+            return cells;
+        }
+        let start = cells.partition_point(|cell| cell.0 < property).min(cells.len() - 1) / RUN * RUN;
+        &cells[start..cells.len().min(start + RUN)]
+    }
+
     /// How often each node stands at one end of each property's facts.
     fn of_nodes(graph: &Graph, end: impl Fn(&Fact) -> NodeId) -> Self {
         let rows = graph.ids().map(|property| counted(graph.facts_of(property).iter().map(&end).collect()));
@@ -117,8 +130,16 @@ impl<'a> Index<'a> {
             || Incidence::of_nodes(graph, |fact| fact.subject),
             || Incidence::of_nodes(graph, |fact| fact.object),
         );
-        let degree = |node| (subjects.by_column.row(node).len() + objects.by_column.row(node).len()) as u64;
-        let work: u64 = (0..graph.node_count() as NodeId).map(|node| degree(node).pow(2)).sum();
+        let degrees = (0..graph.node_count() as NodeId)
+            .map(|node| [&subjects, &objects].map(|side| side.by_column.row(node).len()));
+        if let hubs @ 1.. = degrees.clone().flatten().filter(|&degree| degree > HUB).count() {
+            log::warn!(
+                "{hubs} subjects or objects have over {HUB} properties; at those, only the pairs within runs of {RUN} are counted"
+            );
+        }
+        let compared = |degree: usize| if degree > HUB { RUN } else { degree };
+        let work: u64 =
+            degrees.map(|[starts, ends]| (starts + ends) as u64 * (compared(starts) + compared(ends)) as u64).sum();
         if work > MOST_WORK {
             return Err(Error::Invalid(format!(
                 "properties meet at a subject or an object {work} times, over the limit of {MOST_WORK}; use a part of the graph"
@@ -151,7 +172,7 @@ impl<'a> Index<'a> {
         overlaps.clear();
         for (end, near, far) in [(0, &self.subjects, &self.objects), (1, &self.objects, &self.subjects)] {
             for &(node, count) in near.by_property.row(property) {
-                for &(other, other_count) in near.by_column.row(node) {
+                for &(other, other_count) in near.beside(node, property) {
                     let Overlap { shared, subject_matches, object_matches, .. } = overlaps.at(other);
                     let (nodes, matches) = if end == 0 {
                         (&mut shared.subjects, subject_matches)
@@ -161,16 +182,16 @@ impl<'a> Index<'a> {
                     *nodes += 1;
                     *matches += f64::from(count) * f64::from(other_count);
                 }
-                for &(other, other_count) in far.by_column.row(node) {
+                for &(other, other_count) in far.beside(node, property) {
                     overlaps.at(other).chains[end] += f64::from((count * other_count).sqrt());
                 }
             }
         }
         for &(link, _) in self.links.by_property.row(property) {
-            for &(other, _) in self.links.by_column.row(link) {
+            for &(other, _) in self.links.beside(link, property) {
                 overlaps.at(other).shared.facts += 1;
             }
-            for &(other, _) in self.links.by_column.row(link ^ 1) {
+            for &(other, _) in self.links.beside(link ^ 1, property) {
                 overlaps.at(other).shared.reversed_facts += 1;
             }
         }

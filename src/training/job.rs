@@ -54,12 +54,12 @@ impl Job<'_> {
                 folder.display()
             )));
         }
+        files::prepare_folder(folder)?;
         let trainer = Trainer::new(self.base, self.setup.clone(), training)?;
         let saved = checkpoint.load(trainer.size())?;
         if let Some((_, runs)) = &saved {
             log::info!("resuming from the checkpoint, after {} pairs", runs[0].seen);
         }
-        files::create_folder(folder)?;
         let run = match self.plan {
             Plan::Fixed(settings) => {
                 let run = saved.and_then(|(_, mut runs)| runs.pop()).unwrap_or_else(|| trainer.start(settings));

@@ -11,11 +11,11 @@ use super::Example;
 use super::optimizer::AdamW;
 use super::trainer::{Hyperparameters, Run};
 use crate::alignment::label_symbol;
+use crate::model::CHECKPOINT;
 use crate::model::checkpoint::parse_tensors;
 use crate::{Error, Result, files};
 
 const FORMAT: u32 = 1;
-const FILE: &str = "checkpoint.safetensors";
 const HEADER_KEY: &str = "relata";
 
 #[derive(Serialize, Deserialize)]
@@ -45,10 +45,7 @@ impl CheckpointFile {
         for Example { first, second, label } in examples {
             hash.update(format!("{first}\t{second}\t{}\n", label_symbol(*label)));
         }
-        Self {
-            path: folder.join(FILE),
-            fingerprint: hash.finalize().iter().map(|byte| format!("{byte:02x}")).collect(),
-        }
+        Self { path: folder.join(CHECKPOINT), fingerprint: files::hexadecimal(&hash.finalize()) }
     }
 
     pub fn exists(&self) -> bool {

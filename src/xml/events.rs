@@ -28,6 +28,7 @@ impl<R: BufRead> Events<R> {
         self.reader.get_ref()
     }
 
+    #[cfg(feature = "owl")]
     pub fn limit_depth(&mut self, deepest: usize) {
         self.deepest = deepest;
     }

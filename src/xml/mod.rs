@@ -34,3 +34,8 @@ pub fn walk(text: &str, path: &Path, mut visit: impl FnMut(Event) -> Result<(), 
 pub fn escape(text: &str) -> String {
     quick_xml::escape::escape(text).replace('\t', "&#9;").replace('\n', "&#10;").replace('\r', "&#13;")
 }
+
+/// Whether XML 1.0 allows every character of a text.
+pub fn can_hold(text: &str) -> bool {
+    !text.contains(|c| matches!(c, '\0'..='\x08' | '\x0b' | '\x0c' | '\x0e'..='\x1f' | '\u{fffe}' | '\u{ffff}'))
+}

@@ -3,6 +3,8 @@
 from pathlib import Path
 
 from rdflib import OWL, RDFS, SKOS, Graph, URIRef
+from sssom.parsers import parse_sssom_table
+from sssom.util import merge_msdf
 from support import CASES, TRANSPORT, relata, valid_mappings, write_alignment, write_turtle
 
 AWKWARD = ["a b", "a&b", "a[1]", "café", "椅", "50%", "a|b", "x/y/", "a,b;c", "q?x=1#y", 'say"', "plain"]
@@ -47,3 +49,13 @@ def test_turtle_joins_the_two_hierarchies(tmp_path: Path) -> None:
     below = (RDFS.subClassOf | OWL.equivalentClass) * "+"
     assert (bass, below, strings) not in graph
     assert (bass, below, strings) in graph.parse(tmp_path / "bridge.ttl")
+
+
+def test_merging_two_results_changes_no_iri(tmp_path: Path) -> None:
+    iris = [f"http://{host}.example/Lamp" for host in "abcd"]
+    files = [write_turtle(tmp_path / f"{number}.ttl", [f"<{iri}> a owl:Class ."]) for number, iri in enumerate(iris)]
+    for name, pair in (("first.tsv", files[:2]), ("second.tsv", files[2:])):
+        relata("match", *pair, "-o", tmp_path / name)
+        assert len(valid_mappings(tmp_path / name)) == 1
+    merged = merge_msdf(parse_sssom_table(tmp_path / "first.tsv"), parse_sssom_table(tmp_path / "second.tsv"))
+    assert sorted(merged.converter.expand(curie) for side in ("subject_id", "object_id") for curie in merged.df[side]) == iris

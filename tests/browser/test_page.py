@@ -233,3 +233,15 @@ def test_50000_pairs_and_a_hierarchy_100000_deep_make_few_elements(page: Page, t
     assert page.locator("*").count() < 3000
     scores = json.loads(relata("evaluate", save(page, tmp_path / "review.tsv"), found, "--json"))["exact"]
     assert (scores["right"], scores["found"]) == (49_999, 49_999)
+
+
+def test_an_earlier_review_is_saved_with_its_author_and_comment(page: Page, tmp_path: Path) -> None:
+    given, path = tmp_path / "given.tsv", tmp_path / "page.html"
+    header = "subject_id predicate_id object_id mapping_justification author_id mapping_date comment"
+    ends = [f"{EXAMPLE}transport/source#Automobile", "skos:exactMatch", f"{EXAMPLE}transport/target#Cars"]
+    notes = {"mapping_justification": "semapv:MappingReview", "author_id": "orcid:0000-0001", "mapping_date": "2024-06-01", "comment": "seen"}
+    given.write_text("\t".join(header.split()) + "\n" + "\t".join([*ends, *notes.values()]))
+    relata("match", *TRANSPORT[:2], "--input-alignment", given, "--report", path, "-o", tmp_path / "result.tsv")
+    page.goto(path.as_uri())
+    for table in (save(page, tmp_path / "saved.tsv"), tmp_path / "result.tsv"):
+        assert notes.items() <= next(row for row in valid_mappings(table) if row["subject_id"] == ends[0]).items()

@@ -58,6 +58,30 @@ fn a_line_without_two_names_is_named() {
     scratch.write("pairs.tsv", "apple\tfruit\napple,fruit\n");
     assert_eq!(
         scratch.run(&["classify", "--pairs", "pairs.tsv"]).error(),
-        "error: pairs.tsv:2: expected 2 fields separated by tabs, found 1"
+        "error: pairs.tsv:2: expected two names, separated by a tab, a comma or a semicolon"
     );
+}
+
+#[test]
+fn pairs_are_read_as_spreadsheets_save_them_and_names_stay_text() {
+    let scratch = Scratch::new();
+    for table in [
+        "=apple\tfruit\tchecked\nsofa\tcouch\n",
+        "Our pairs;;\n\nSource label;Target label;note\n=apple;fruit;\nsofa;couch;a, b\n",
+        "first,second\n'=apple, fruit\n\"sofa\",couch\n",
+    ] {
+        scratch.write("pairs.txt", table);
+        let printed = scratch.succeed(&["classify", "--pairs", "pairs.txt"]).stdout;
+        let names = printed.trim_start().lines().map(|line| without_confidence(line).rsplit_once('\t').unwrap().0);
+        assert_eq!(
+            (Vec::from_iter(names), printed.lines().count()),
+            (vec!["'=apple\tfruit", "sofa\tcouch"], table.lines().count())
+        );
+    }
+}
+
+#[test]
+fn two_long_unknown_words_are_not_equal() {
+    let [first, second] = ["tablelamp", "quxvorzik"].map(|part| part.repeat(12));
+    assert!(!Scratch::new().succeed(&["classify", &first, &second, "--model", "english"]).stdout.contains("\t=\t"));
 }

@@ -122,3 +122,18 @@ fn a_crosswalk_judges_only_the_classes_that_it_places() {
         assert_eq!(["right", "found", "expected"].map(counts), [[1, 2], found, [10, 30]]);
     }
 }
+
+#[test]
+fn a_track_drops_its_excluded_cells_and_warns_of_swapped_sides() {
+    let scratch = Scratch::new();
+    scratch.turtle("case/source.rdf", ":Lamp a owl:Class . :Desk a owl:Class .");
+    scratch.turtle("case/target.rdf", ":lamp a owl:Class . :desk a owl:Class .");
+    let cell = |[a, b]: [&str; 2]| {
+        alignment_xml(&[(&format!("http://example.org/{a}"), "=", &format!("http://example.org/{b}"))])
+    };
+    scratch.write("case/reference.rdf", cell(["Lamp", "lamp"]));
+    scratch.write("case/evaluationexclusion.rdf", cell(["Desk", "desk"]));
+    assert_eq!(scratch.json(&["evaluate", "case", "--json"])["pooled"]["exact"]["f1"], 1.0);
+    scratch.write("case/reference.rdf", cell(["lamp", "Lamp"]));
+    assert!(scratch.succeed(&["evaluate", "case"]).stderr.contains("seem to be swapped"));
+}

@@ -111,3 +111,24 @@ fn a_model_that_cannot_be_fetched_is_an_error_and_leaves_no_partial_file() {
         assert!(Outcome::of(command.env("HF_HUB_OFFLINE", "1")).error().contains("not in the cache"));
     }
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_place_that_takes_no_file_is_refused_before_any_input_is_read() {
+    let scratch = Scratch::new();
+    scratch.write("pairs.tsv", "apple\tfruit\t<\n");
+    // Not even root can write there.
+    for arguments in [
+        &["match", "absent", "absent", "-o", "/proc/out.rdf"][..],
+        &["match", "absent", "absent", "--report", "/proc/out.html"],
+        &["synonyms", "absent", "-o", "/proc/out.tsv"],
+        &["train", "pairs.tsv", "-o", "/proc"],
+    ] {
+        let outcome = scratch.run(arguments);
+        assert!(
+            outcome.error().contains("cannot write /proc") && outcome.stderr.lines().count() == 1,
+            "{}",
+            outcome.stderr
+        );
+    }
+}

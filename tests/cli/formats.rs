@@ -1,4 +1,4 @@
-//! OWL's own syntaxes, OBO and spreadsheets give what RDF gives.
+//! OWL's own syntaxes and spreadsheets give what RDF gives.
 
 use std::collections::BTreeSet;
 
@@ -6,9 +6,10 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use relata::ontology::Ontology;
 
+use crate::obo::{GRAPHS, OBO};
 use crate::support::{Scratch, alignment_xml, case};
 
-const TURTLE: &str = r#"
+const TURTLE: &str = r#":body a owl:Ontology .
 :Limb a owl:Class ; rdfs:label "limb"@en, "Glied"@de, "" ; owl:equivalentClass [ owl:unionOf ( :Arm :Leg ) ] .
 :Arm owl:disjointWith :Leg ; a owl:Class . :Leg a owl:Class ; skos:altLabel "lower & hind limb" .
 :Knee rdfs:subClassOf :Joint, [ owl:onProperty :part_of ; owl:someValuesFrom :Leg ] .
@@ -18,8 +19,6 @@ const TURTLE: &str = r#"
 
 const FUNCTIONAL: &str = r#"# Saved by hand (with a bracket left open
 Prefix(:=<http://example.org/>)
-Prefix(owl:=<http://www.w3.org/2002/07/owl#>)
-Prefix(rdfs:=<http://www.w3.org/2000/01/rdf-schema#>)
 Prefix(xsd:=<http://www.w3.org/2001/XMLSchema#>)
 Ontology(<http://example.org/body>
 Declaration(Class(:Old))
@@ -38,9 +37,8 @@ DataPropertyDomain(:length :Limb)
 
 const OWL_XML: &str = r##"<?xml version="1.0"?>
 <!DOCTYPE Ontology [<!ENTITY xsd "http://www.w3.org/2001/XMLSchema#">]>
-<Ontology xmlns="http://www.w3.org/2002/07/owl#" xml:base="http://example.org" ontologyIRI="http://example.org">
+<Ontology xmlns="http://www.w3.org/2002/07/owl#" xml:base="http://example.org" ontologyIRI="http://example.org/body">
   <Prefix name="" IRI="http://example.org/"/>
-  <Prefix name="rdfs" IRI="http://www.w3.org/2000/01/rdf-schema#"/>
   <Declaration><Class IRI="/Old"></Class></Declaration>
   <AnnotationAssertion><AnnotationProperty IRI="http://www.w3.org/2002/07/owl#deprecated"/><IRI>/Old</IRI>
     <Literal datatypeIRI="&xsd;boolean">true</Literal></AnnotationAssertion>
@@ -61,7 +59,6 @@ const OWL_XML: &str = r##"<?xml version="1.0"?>
 </Ontology>"##;
 
 const MANCHESTER: &str = r#"Prefix: : <http://example.org/>
-Prefix: rdfs: <http://www.w3.org/2000/01/rdf-schema#>
 Ontology: <http://example.org/body>
 Class: :Limb
     Annotations: rdfs:label "limb"@en, rdfs:label "Glied"@de
@@ -76,44 +73,6 @@ ObjectProperty: :part_of
     InverseOf: :has_part
 DataProperty: :length
     Domain: :Limb"#;
-
-const OBO: &str = r#"! Made by hand
-format-version: 1.2
-date: 2020-01-01
-ontology: body
-
-[Term]
-id: BODY:1
-name: knee
-synonym: "genu" EXACT LATIN [Book:p=1,2 "[sic]"]
-exact_synonym: "the \"knee\"" []
-synonym: "stifle" []
-synonym: "kneecap" NARROW []
-is_a: BODY:2 ! joint
-relationship: part_of BODY:3 ! leg
-
-[Term]
-name: joint {1}
-id: BODY:2
-xref: Wikipedia:Joint (anatomy)
-creation_date: last May
-
-[Term]
-id: BODY:3
-name: leg
-
-[Term]
-id: BODY:4
-name: shank
-is_obsolete: true
-
-[Annotation]
-id: note
-
-[Typedef]
-id: part_of
-name: part of
-xref: BFO:0000050"#;
 
 #[track_caller]
 fn read(content: impl AsRef<[u8]>) -> Ontology {
@@ -142,23 +101,12 @@ fn the_syntaxes_of_owl_give_the_ontology_that_turtle_gives() {
 }
 
 #[test]
-fn obo_gives_the_ontology_that_its_owl_form_gives() {
-    let turtle = r#"@prefix obo: <http://purl.obolibrary.org/obo/> . @prefix oio: <http://www.geneontology.org/formats/oboInOwl#> .
-        obo:BODY_1 rdfs:label "knee" ; <http://www.geneontology.org/formats/oboInOwl#hasExactSynonym> "genu", "the \"knee\"" ;
-            skos:hiddenLabel "stifle" ; oio:hasNarrowSynonym "kneecap" ;
-            rdfs:subClassOf obo:BODY_2, [ owl:onProperty obo:BFO_0000050 ; owl:someValuesFrom obo:BODY_3 ] .
-        obo:BODY_2 rdfs:label "joint {1}" ; oio:hasDbXref "Wikipedia:Joint" . obo:BODY_3 a owl:Class ; rdfs:label "leg" .
-        obo:BFO_0000050 a owl:ObjectProperty ; rdfs:label "part of" ."#;
-    assert_eq!(read(&OBO[OBO.find("[Term]").unwrap()..]), read(OBO));
-    assert_eq!(read(OBO), Ontology::from_path(Scratch::new().turtle("a.ttl", turtle)).unwrap());
-}
-
-#[test]
 fn a_taxonomy_is_the_same_in_every_layout_of_a_sheet() {
     let expected =
         ["food", "food > jams, jellies", "home", "home > cables >2 m", "home > seats", "home > seats > sofas"];
     for sheet in [
         "Food > Jams, Jellies\nHome > Seats > Sofas\nhome>Cables >2 m\n",
+        "Food > Jams, Jellies\nＨｏｍｅ > Seats > Sofas\nHome. > Seats\nHome > Cables >2 m\n",
         "# Version 3\n7 - Food > Jams, Jellies\n8 - Home > Seats > Sofas\n9 - Home > Cables >2 m\n",
         "Our shop\n\nCategory\n\"Food > Jams, Jellies\"\nHome > Seats > Sofas\nHome > Cables >2 m",
         "[Draft] Our shop,\n,\nBreadcrumb,Count\n\"Food > Jams, Jellies\",4\nHome › Seats › Sofas,5\nHome > Cables >2 m,6\nTotal,15",
@@ -244,7 +192,7 @@ proptest! {
 
     #[test]
     fn a_damaged_file_is_read_or_refused_in_one_line(
-        text in prop::sample::select(&[FUNCTIONAL, OWL_XML, MANCHESTER, OBO, "id,parent,label\n1,,\"A, B\"\n2,1,C > D\n"][..]),
+        text in prop::sample::select(&[FUNCTIONAL, OWL_XML, MANCHESTER, OBO, GRAPHS, "id,parent,label\n1,,\"A, B\"\n2,1,C > D\n"][..]),
         edits in prop::collection::vec((any::<prop::sample::Index>(), "[ -~\n]{0,2}"), 1..4),
     ) {
         let mut text = text.to_owned();

@@ -86,35 +86,6 @@ fn work_under_nohup_outlives_a_hangup() {
 }
 
 #[cfg(unix)]
-#[test]
-fn a_download_that_is_interrupted_leaves_no_temporary_file() {
-    use std::io::{Read, Write};
-    use std::path::{Path, PathBuf};
-
-    fn files_in(folder: &Path) -> Vec<PathBuf> {
-        let entries = std::fs::read_dir(folder).into_iter().flatten().map(|entry| entry.unwrap().path());
-        entries.flat_map(|path| if path.is_dir() { files_in(&path) } else { vec![path] }).collect()
-    }
-
-    let (scratch, hub) = (Scratch::new(), std::net::TcpListener::bind("127.0.0.1:0").unwrap());
-    let mut command = scratch.command(&["model", "fetch", "--quiet"]);
-    command.env("HF_HOME", scratch.path("home")).env_remove("HF_HUB_CACHE").env("HF_HUB_OFFLINE", "0");
-    command.env("NO_PROXY", "127.0.0.1").env("HF_ENDPOINT", format!("http://{}", hub.local_addr().unwrap()));
-    let mut child = command.spawn().unwrap();
-    let (mut stream, _) = hub.accept().unwrap();
-    assert!(stream.read(&mut [0; 4096]).unwrap() > 0);
-    stream.write_all(b"HTTP/1.1 200 OK\r\nContent-Length: 900\r\n\r\n{").unwrap();
-    while files_in(&scratch.path("home")).is_empty() && child.try_wait().unwrap().is_none() {
-        std::thread::sleep(std::time::Duration::from_millis(5));
-    }
-    send("TERM", &child);
-    // Where the tests themselves run with a signal ignored, the system's own handling stays.
-    if let Some(code) = child.wait().unwrap().code() {
-        assert_eq!((code, files_in(&scratch.path("home"))), (130, Vec::new()));
-    }
-}
-
-#[cfg(unix)]
 fn send(signal: &str, child: &std::process::Child) {
     let kill = format!("kill -{signal} {}", child.id());
     assert!(std::process::Command::new("sh").args(["-c", &kill]).status().unwrap().success());

@@ -88,7 +88,7 @@ fn no_matches_give_a_valid_empty_alignment_and_the_reason() {
     let scratch = Scratch::new();
     scratch.turtle("a.rdf", ":Volcano a owl:Class .");
     scratch.turtle("b.rdf", ":Mortgage a owl:Class .");
-    scratch.turtle("facts.rdf", ":ada :knows :charles .");
+    scratch.turtle("facts.rdf", ":knows a owl:ObjectProperty .");
     for (target, reason) in
         [("b.rdf", "no pair of classes is likely enough"), ("facts.rdf", "facts.rdf has no classes")]
     {

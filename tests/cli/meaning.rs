@@ -162,6 +162,22 @@ fn stated_matches_shared_references_and_definitions_link_unlike_names() {
 }
 
 #[test]
+fn any_number_of_classes_may_state_one_broader_match() {
+    let source = String::from_iter((b'a'..=b't').map(|letter| {
+        format!(
+            ":zu{0} a owl:Class ; rdfs:label 'zu{0}ik' ; skos:broadMatch <http://b.example/whisk> .",
+            letter as char
+        )
+    }));
+    let found = matched(
+        ["a.ttl", "b.ttl"],
+        [&source, "<http://b.example/whisk> a owl:Class . <http://b.example/ladle> a owl:Class ."],
+        &[],
+    );
+    assert_eq!(found.iter().filter(|cell| cell.ends_with("< whisk")).count(), 20, "{found:#?}");
+}
+
+#[test]
 fn one_iri_in_two_releases_is_one_class_unless_the_sides_only_count_alike() {
     let release = |labels: [&str; 6]| {
         let classes = labels

@@ -5,7 +5,7 @@ use proptest::test_runner::RngSeed;
 use relata::files;
 use relata::matching::RelationKind;
 use relata::oaei::{Input, Request, file_url};
-use relata::ontology::Ontology;
+use relata::ontology::{Ontology, Reader};
 
 use crate::support::{Outcome, PREFIXES, Scratch, case};
 
@@ -154,9 +154,12 @@ fn a_strangers_ontology_imports_nothing_and_no_side_imports_the_other() {
     let [source, target] = [modules(&scratch, "urn:nowhere"), scratch.path("beside.owl")].map(Input::File);
     let request = Request { source, target, input_alignment: None, parameters: None };
     let (kinds, folder) = (&RelationKind::DEFAULT, &scratch.path(""));
-    assert_eq!(names(&request.read(kinds, folder, 1 << 20).unwrap().ontologies[0]), [["car"]]);
     assert_eq!(
-        names(&request.read_own(kinds, folder, 1 << 20).unwrap().ontologies[0]),
+        names(&request.read(&Reader::default().untrusted(), kinds, folder, 1 << 20).unwrap().ontologies[0]),
+        [["car"]]
+    );
+    assert_eq!(
+        names(&request.read(&Reader::default(), kinds, folder, 1 << 20).unwrap().ontologies[0]),
         [["car"], ["wheel"], ["bicycle"]]
     );
 }

@@ -49,7 +49,7 @@ fn a_rejected_pair_is_in_no_result_but_stays_on_the_page() {
     assert_eq!(Vec::from_iter(decided), [true, false]);
 
     scratch.succeed(&[&again[..], &["-o", "found.tsv"]].concat());
-    assert_eq!(Alignment::from_path(scratch.path("found.tsv")).unwrap(), found);
+    assert_eq!(Alignment::from_path(scratch.path("found.tsv")).unwrap().to_xml(), found.to_xml());
     assert!(!has_pair(&scratch.alignment(&["refine", &source, &target, "review.tsv", "--keep-all"])));
     let scores = scratch.json(&["evaluate", "review.tsv", "review.tsv", "--json"]);
     assert_eq!([&scores["exact"]["found"], &scores["exact"]["expected"]], [1, 1]);

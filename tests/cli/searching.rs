@@ -137,7 +137,7 @@ fn each_correspondence_says_why() {
     scratch.succeed(&["match", &source, &target, "-o", "found.tsv"]);
     let table = scratch.read("found.tsv");
     let row = |class: &str| table.lines().find(|line| line.contains(class)).unwrap();
-    assert!(row("Airports").contains("LexicalMatching") && row("Cockpit").contains("BackgroundKnowledge"), "{table}");
+    assert!(row("Airports").contains("LexicalMatching") && row("Cockpit").contains("CompositeMatching"), "{table}");
 }
 
 #[test]
@@ -221,7 +221,6 @@ fn a_translated_source_gives_pairs_across_languages() {
         pairs.lines().any(|line| line == "bread\tbrot\t=") && pairs.lines().any(|line| line == "brot\tfood\t<"),
         "{pairs}"
     );
-    assert!(
-        scratch.run(&["corpus", "paths=en.txt,de=corpus/corpus.json", "-o", "other"]).error().contains("names none")
-    );
+    scratch.write("other.txt", "Möbel > Stühle");
+    assert!(scratch.run(&["corpus", "paths=en.txt,de=other.txt", "-o", "other"]).error().contains("names none"));
 }

@@ -253,3 +253,37 @@ fn melts_command_line_convention_is_followed() {
         assert_eq!(read_url(outcome.stdout.lines().last().expect(&outcome.stderr)), expected);
     }
 }
+
+#[test]
+fn a_connection_that_sends_nothing_is_closed() {
+    let server = Server::start(&[], &[]);
+    let mut idle = open(server.port, b"");
+    idle.set_read_timeout(Some(Duration::from_secs(300))).unwrap();
+    assert_eq!(idle.read(&mut [0]).unwrap(), 0);
+}
+
+#[test]
+fn a_busy_worker_ends_with_a_server_that_is_killed() {
+    let (mut server, silent) = (Server::start(&[], &[]), TcpListener::bind("127.0.0.1:0").unwrap());
+    let url = format!("http://{}/a.owl", silent.local_addr().unwrap());
+    let _client = open(server.port, &form("", &format!("source={url}&target={url}")));
+    let (mut download, _) = silent.accept().unwrap();
+    server.process.kill().unwrap();
+    // The worker would wait five minutes for its answer.
+    download.set_read_timeout(Some(Duration::from_secs(120))).unwrap();
+    assert!(std::io::read_to_string(&mut download).unwrap().starts_with("GET"));
+}
+
+#[test]
+fn the_multilingual_model_is_loaded_ahead_once_it_was_needed() {
+    let server = Server::start(&[], &[]);
+    let german = "Möbel > Stühle > Bürostühle\nMöbel > Tische > Küchentische";
+    for _ in 0..2 {
+        assert_eq!(send(server.port, &multipart(&[("source", german), ("target", german)])).0, 200);
+    }
+    server.logged("the multilingual model is used");
+    server.logged("the multilingual model is loaded");
+    let mut second_job =
+        std::iter::repeat_with(|| server.logged("")).take_while(|line| !line.contains("correspondences"));
+    assert!(!second_job.any(|line| line.contains("multilingual")));
+}

@@ -377,3 +377,37 @@ fn faults_are_named_and_inputs_are_kept() {
     }
     assert_eq!(scratch.read("graph.tsv"), tsv(&world()));
 }
+
+#[test]
+fn a_copy_in_rdf_xml_has_the_same_triples_or_is_refused() {
+    let scratch = Scratch::new();
+    scratch.write("accepted.tsv", "urn:p\turn:q\n");
+    for (triple, is_held) in [
+        (r#"_:7 <urn:note> " a <b>\n\t& "@en"#, true),
+        (r#"<urn:a> <urn:note> "a\rb""#, false),
+        (r#"<urn:a> <urn:note> "a\u0007b""#, false),
+        (r#"<urn:a> <urn:year:1999> "x""#, false),
+        ("<urn:c> <http://www.w3.org/1999/02/22-rdf-syntax-ns#type> <urn:class:7>", false),
+    ] {
+        scratch.write("graph.nt", format!("<urn:a> <urn:p> <urn:b> .\n<urn:a> <urn:q> <urn:c> .\n{triple} .\n"));
+        let outcome = scratch.run(&["synonyms", "consolidate", "graph.nt", "accepted.tsv", "-o", "copy.rdf"]);
+        if is_held {
+            let last = oxrdfio::RdfParser::from_format(oxrdfio::RdfFormat::RdfXml)
+                .for_slice(&scratch.read("copy.rdf"))
+                .last()
+                .unwrap()
+                .unwrap();
+            assert!(last.subject.is_blank_node() && triple.ends_with(&last.object.to_string()), "{last}");
+            std::fs::remove_file(scratch.path("copy.rdf")).unwrap();
+        } else {
+            assert!(outcome.error().contains("name the copy .nt or .ttl") && !scratch.path("copy.rdf").exists());
+        }
+    }
+}
+
+#[test]
+fn a_subject_with_thousands_of_properties_is_sampled() {
+    let scratch = Scratch::new();
+    scratch.write("wide.tsv", String::from_iter((0..2100).map(|n| format!("hub\tp{n}\tv{n}\n"))));
+    assert!(scratch.succeed(&["synonyms", "wide.tsv", "--no-names"]).stderr.contains("have over 2048 properties"));
+}

@@ -101,6 +101,8 @@ fn a_killed_training_resumes_and_its_model_is_used_exported_and_never_overwritte
     }
     first.kill().unwrap();
     first.wait().unwrap();
+    let early = scratch.run(&["classify", "zorp", "blick", "--model", "model"]).stderr;
+    assert!(early.contains("the training of model is unfinished"), "{early}");
     let log = scratch.succeed(&train).stderr;
     assert!(log.contains("resuming from the checkpoint") && log.contains("left"), "{log}");
     assert!(scratch.run(&train).error().contains("already holds a model"));

@@ -57,8 +57,8 @@ fn sssom_holds_the_same_alignment_as_xml() {
     let (scratch, [source, target, _]) = (Scratch::new(), case("transport"));
     scratch.succeed(&["match", &source, &target, "-o", "found.SSSOM.TSV"]);
     let written = Alignment::from_path(scratch.path("found.SSSOM.TSV")).unwrap();
-    assert!(scratch.read("found.SSSOM.TSV").contains("\nsource:Automobile\t") && written.correspondences().len() > 5);
-    assert_eq!(written, scratch.alignment(&["match", &source, &target]));
+    assert!(scratch.read("found.SSSOM.TSV").contains(":Automobile\t") && written.correspondences().len() > 5);
+    assert_eq!(written.to_xml(), scratch.succeed(&["match", &source, &target]).stdout);
 }
 
 #[test]
@@ -67,8 +67,13 @@ fn sssom_gives_kinds_and_keeps_labels_as_text() {
     write_mixed(&scratch, &[("sA", "<", "tB"), ("sC", "~", "td")]);
     scratch.succeed(&[&CONVERT[..], &["out.tsv"]].concat());
     let table = scratch.read("out.tsv");
-    let row = "source:sA\t'=1+1\tskos:broadMatch\tsource:tB\t\"the \"\"b\"\"\"\tsemapv:UnspecifiedMatching\towl class\towl class\t1.000";
-    assert!(table.lines().any(|line| line == row) && table.contains("skos concept\towl data property"), "{table}");
+    let prefix = table.lines().last().unwrap().split(':').next().unwrap();
+    let row =
+        ":sA\t'=1+1\tskos:broadMatch\t:tB\t\"the \"\"b\"\"\"\tsemapv:UnspecifiedMatching\towl class\towl class\t1.000";
+    assert!(
+        table.lines().any(|line| line.replace(prefix, "") == row) && table.contains("skos concept\towl data property"),
+        "{table}"
+    );
     assert!(statements(&Alignment::from_path(scratch.path("out.tsv")).unwrap()).contains("sC ~ td"));
 }
 
@@ -150,7 +155,7 @@ fn broken_sssom_is_refused_with_its_line_and_cause() {
         ("\na:Ash\t", "\n\n\t", "bad.tsv:9: a row needs a subject_id"),
         ("\tElm", "\t\"Elm", "bad.tsv:7: a quote opens in this row"),
         ("0.5", "0\t5", "bad.tsv:8: this row has 7 fields"),
-        ("subject_id", "from", "nor SSSOM with a column `subject_id`"),
+        ("_id", "", "nor SSSOM with a column `subject_id`"),
     ] {
         scratch.write("bad.tsv", SSSOM.replace(old, new));
         let outcome = scratch.run(&["evaluate", "bad.tsv", &reference]);

@@ -1,8 +1,10 @@
-//! IRIs to CURIEs that expand to exactly those IRIs.
+//! IRIs to CURIEs that expand to exactly those IRIs. A prefix depends on its namespace alone, so that it means
+//! the same in every file and files can be merged.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::alignment::vocabulary::NAMESPACES;
+use crate::alignment::fingerprint;
+use crate::curies;
 
 /// The prefixes of a set of IRIs.
 #[derive(Default)]
@@ -14,22 +16,18 @@ pub struct Prefixes {
 }
 
 impl Prefixes {
-    /// Gives new namespaces the prefixes `role`, `role2` and so on.
-    pub fn add<'a>(&mut self, role: &str, iris: impl Iterator<Item = &'a str>) {
+    pub fn add<'a>(&mut self, iris: impl Iterator<Item = &'a str>) {
         let starts: BTreeSet<_> = iris.map(start).filter(|start| !self.starts.contains_key(*start)).collect();
-        let (mut count, mut last) = (0, None::<(&str, String)>);
+        let mut last = None::<(String, &str)>;
         for start in starts {
+            let reaches = |(_, namespace): &(String, &str)| start.strip_prefix(namespace).is_some_and(is_local);
+            let registered = curies::registered(start).map(|(prefix, namespace)| (prefix.into(), namespace));
             // IRIs that are paths would otherwise have a prefix for each folder.
-            let shorter = last.clone().filter(|(shorter, _)| start.strip_prefix(shorter).is_some_and(is_local));
-            let common = NAMESPACES.iter().find(|known| known.1 == start).map(|&(prefix, iri)| (iri, prefix.into()));
-            let (namespace, prefix) = common.or(shorter).unwrap_or_else(|| {
-                count += 1;
-                (start, if count == 1 { role.into() } else { format!("{role}{count}") })
-            });
+            let (prefix, namespace) =
+                registered.filter(reaches).or(last.filter(reaches)).unwrap_or_else(|| (derived(start), start));
             self.starts.insert(start.into(), prefix.clone());
-            self.starts.insert(namespace.into(), prefix.clone());
             self.namespaces.insert(prefix.clone(), namespace.into());
-            last = Some((namespace, prefix));
+            last = Some((prefix, namespace));
         }
     }
 
@@ -40,13 +38,27 @@ impl Prefixes {
     }
 }
 
+/// `shop_sofas_1f0c3a` for `http://www.shop.example/range/sofas#`: its first and last word, and part of its hash.
+fn derived(namespace: &str) -> String {
+    const LONGEST_WORD: usize = 16;
+    const FILLERS: [&str; 8] = ["www", "purl", "w3id", "org", "com", "net", "owl", "rdf"];
+    let rest = namespace.split_once(':').map_or(namespace, |(_, rest)| rest).to_ascii_lowercase();
+    let words = rest.split(|c: char| !c.is_ascii_alphanumeric());
+    let mut words = words.filter(|word| word.starts_with(|c: char| c.is_ascii_alphabetic()) && !FILLERS.contains(word));
+    let (first, hash) = (words.next().unwrap_or("ns"), fingerprint(namespace.as_bytes()));
+    let words = [first].into_iter().chain(words.next_back()).map(|word| &word[..word.len().min(LONGEST_WORD)]);
+    Vec::from_iter(words.chain([&hash[..6]])).join("_")
+}
+
 /// An IRI up to its last segment. The `sssom` package drops a row whose CURIE has a space, a bracket
 /// or a letter beyond ASCII, but takes those in a namespace: so the start reaches past them.
 fn start(iri: &str) -> &str {
-    let stem = iri.strip_suffix('/').unwrap_or(iri);
+    let stem = iri.strip_suffix('/').filter(|stem| stem.matches('/').count() != 2).unwrap_or(iri);
     let last = stem.char_indices().rfind(|&(at, c)| matches!(c, '/' | ':') || !is_plain(c, &iri[at..]));
     let end = last.map_or(0, |(at, c)| at + c.len_utf8());
-    if iri[end..].starts_with('/') { iri } else { &iri[..end] }
+    let end = end.max(curies::registered(iri).map_or(0, |(_, namespace)| namespace.len()));
+    // A host without a path is no local id.
+    if iri[end..].starts_with('/') || iri[..end].ends_with("://") || end == 0 { iri } else { &iri[..end] }
 }
 
 fn is_local(text: &str) -> bool {

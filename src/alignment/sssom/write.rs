@@ -1,6 +1,7 @@
-use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
+//! An alignment as SSSOM 1.0, or as 1.1 where a row that it carries on needs that.
 
-use super::Prefixes;
+use super::provenance::{self, JUSTIFICATION, UNSPECIFIED, key_and_value};
+use super::{Metadata, Prefixes, Provenance};
 use crate::alignment::{Alignment, Correspondence, Ground, fingerprint};
 use crate::files::escapes::guarded;
 use crate::ontology::{AnnotationKind, EntityKind, Ontology};
@@ -11,95 +12,75 @@ const COLUMNS: [&str; 9] = [
     "predicate_id",
     "object_id",
     "object_label",
-    "mapping_justification",
+    JUSTIFICATION,
     "subject_type",
     "object_type",
     "confidence",
 ];
 
 pub fn write(alignment: &Alignment, ontologies: [&Ontology; 2]) -> std::io::Result<Vec<u8>> {
-    let cells: Vec<_> = alignment.stated().map(|cell| (cell, cell.predicate.iri())).collect();
+    let rows = alignment
+        .stated()
+        .flat_map(|cell| provenance(cell, ontologies).into_iter().map(move |row| (cell, cell.predicate.iri(), row)));
+    let rows: Vec<_> = rows.collect();
     let mut prefixes = Prefixes::default();
-    prefixes.add("source", cells.iter().map(|(cell, _)| &*cell.source));
-    prefixes.add("target", cells.iter().map(|(cell, _)| &*cell.target));
-    prefixes.add("relation", cells.iter().map(|(_, predicate)| &**predicate));
-    let curie = |iri| prefixes.curie(iri).unwrap_or_default();
+    prefixes.add(
+        rows.iter().flat_map(|(cell, predicate, row)| cell.ends().into_iter().chain([&**predicate]).chain(row.iris())),
+    );
+    let is_ours = |row: &Provenance| {
+        row.get("mapping_tool") == Some("relata") && row.get("mapping_tool_version") == Some(env!("CARGO_PKG_VERSION"))
+    };
+    let names_tool = rows.iter().all(|(.., row)| is_ours(row));
+    let is_above = |name: &str| COLUMNS.contains(&name) || names_tool && name.starts_with("mapping_tool");
+    let further = provenance::COLUMNS.iter().map(|column| column.name);
+    let further: Vec<_> =
+        further.filter(|name| !is_above(name) && rows.iter().any(|(.., row)| row.get(name).is_some())).collect();
 
     let mut table = csv::WriterBuilder::new().delimiter(b'\t').from_writer(Vec::new());
-    let notations: Vec<_> = cells.iter().map(|(cell, _)| notations(cell, ontologies)).collect();
-    let has_notations = notations.iter().any(|notations| !notations.is_empty());
-    table.write_record(COLUMNS.into_iter().chain(has_notations.then_some("other")))?;
-    for ((cell, predicate), notations) in cells.iter().zip(&notations) {
+    table.write_record(COLUMNS.iter().chain(&further))?;
+    for (cell, predicate, row) in &rows {
         let entities = [0, 1].map(|side| ontologies[side].entity(cell.ends()[side]));
         let [subject_label, object_label] =
-            entities.map(|entity| entity.map(|(_, name)| guarded(name).into_owned()).unwrap_or_default());
+            entities.map(|entity| entity.map(|(_, name)| guarded(name)).unwrap_or_default());
         let [subject_type, object_type] = entities.map(|entity| entity.map_or("", |(kind, _)| entity_type(kind)));
-        let [subject, predicate, object] = [&*cell.source, predicate, &cell.target].map(curie);
+        let [subject, predicate, object] =
+            [&*cell.source, predicate, &cell.target].map(|iri| prefixes.curie(iri).unwrap_or_default());
+        let (cells, confidence) = (row.cells(&prefixes), format!("{:.3}", cell.confidence.clamp(0.0, 1.0)));
+        let justification = row.get(JUSTIFICATION).unwrap_or(UNSPECIFIED);
         let fields = [
             &*subject,
             &subject_label,
             &predicate,
             &object,
             &object_label,
-            justification(cell),
+            justification,
             subject_type,
             object_type,
-            &format!("{:.3}", cell.confidence.clamp(0.0, 1.0)),
+            &confidence,
         ];
-        table.write_record(fields.into_iter().chain(has_notations.then_some(&**notations)))?;
+        table.write_record(
+            fields.into_iter().chain(further.iter().map(|name| cells.get(name).map_or("", String::as_str))),
+        )?;
     }
-    let rows = table.into_inner().map_err(csv::IntoInnerError::into_error)?;
-    let content = [serde_json::to_vec(&prefixes.namespaces)?, rows.clone()].concat();
-    Ok([metadata(&prefixes, &fingerprint(&content)).into_bytes(), rows].concat())
+    let table = table.into_inner().map_err(csv::IntoInnerError::into_error)?;
+    let metadata = Metadata { ontologies, names_tool, needs_1_1: rows.iter().any(|(.., row)| row.needs_1_1()) };
+    Ok([metadata.to_yaml(prefixes, &fingerprint(&table)).into_bytes(), table].concat())
 }
 
-/// The codes of a cell's classes, as the key-value pairs that SSSOM's column `other` takes.
-fn notations(cell: &Correspondence, ontologies: [&Ontology; 2]) -> String {
-    // A spreadsheet may start a new cell at a separator.
-    const SEPARATORS: &AsciiSet = &CONTROLS.add(b'|').add(b',').add(b';').add(b'%');
-    let pairs =
-        ["subject", "object"].into_iter().zip(cell.ends()).zip(ontologies).filter_map(|((side, iri), ontology)| {
-            let notation = ontology[ontology.find(iri)?].annotated(AnnotationKind::Notation).next()?;
-            Some(format!("{side}_notation={}", utf8_percent_encode(notation, SEPARATORS)))
-        });
-    pairs.collect::<Vec<_>>().join("|")
-}
-
-/// The block above the table. The set is named by its content, so that it needs no date or chance.
-pub fn metadata(prefixes: &Prefixes, fingerprint: &str) -> String {
-    let entries = prefixes.namespaces.iter().map(|(prefix, namespace)| format!("#  {prefix}: {}\n", quoted(namespace)));
-    let curie_map =
-        if prefixes.namespaces.is_empty() { " {}\n".into() } else { format!("\n{}", String::from_iter(entries)) };
-    format!(
-        "#curie_map:{curie_map}\
-         #mapping_set_id: urn:relata:mappings:{fingerprint}\n\
-         #license: https://w3id.org/sssom/license/unspecified\n\
-         #mapping_tool: relata\n\
-         #mapping_tool_version: {}\n",
-        env!("CARGO_PKG_VERSION")
-    )
-}
-
-/// A YAML string on one line. Separators are escaped too: a spreadsheet would start a new cell there,
-/// and that cell could be a formula.
-fn quoted(text: &str) -> String {
-    let escaped = |c: char| match c {
-        '"'
-        | '\\'
-        | ','
-        | ';'
-        | '\0'..' '
-        | '\x7f'..='\u{9f}'
-        | '\u{2028}'
-        | '\u{2029}'
-        | '\u{feff}'
-        | '\u{fffe}'
-        | '\u{ffff}' => {
-            format!("\\u{:04X}", u32::from(c))
+/// That of each row that a cell came from, or else relata's own. The codes of its classes are added.
+fn provenance(cell: &Correspondence, ontologies: [&Ontology; 2]) -> Vec<Provenance> {
+    let mut rows = cell.provenance.clone();
+    if rows.is_empty() {
+        rows.push(justification(cell).map(Provenance::of_relata).unwrap_or_default());
+    }
+    for ((key, iri), ontology) in ["subject_notation", "object_notation"].into_iter().zip(cell.ends()).zip(ontologies) {
+        if let Some(notation) =
+            ontology.find(iri).and_then(|class| ontology[class].annotated(AnnotationKind::Notation).next())
+        {
+            rows.iter_mut().for_each(|row| row.add_other(&key_and_value(key, notation)));
         }
-        _ => c.into(),
-    };
-    format!("\"{}\"", String::from_iter(text.chars().map(escaped)))
+    }
+    rows
 }
 
 pub fn entity_type(kind: EntityKind) -> &'static str {
@@ -108,21 +89,21 @@ pub fn entity_type(kind: EntityKind) -> &'static str {
         EntityKind::Concept => "skos concept",
         EntityKind::ObjectProperty => "owl object property",
         EntityKind::DataProperty => "owl data property",
+        EntityKind::RdfProperty => "rdf property",
     }
 }
 
-fn justification(cell: &Correspondence) -> &'static str {
+/// The strongest evidence, in the terms of SSSOM 1.0, if relata judged the pair.
+fn justification(cell: &Correspondence) -> Option<&'static str> {
     // That no rival is better supports nearly every cell, so any evidence of the pair's own comes first.
     let own = cell.reasons.iter().find(|reason| reason.ground != Ground::OtherPairs && reason.weight >= 0.0);
-    match own.or(cell.reasons.first()).map(|reason| reason.ground) {
-        Some(Ground::Names) => "semapv:LexicalMatching",
-        Some(Ground::Embeddings | Ground::Definitions | Ground::Classifier) => {
-            "semapv:SemanticSimilarityThresholdMatching"
+    Some(match own.or(cell.reasons.first())?.ground {
+        Ground::Names => "semapv:LexicalMatching",
+        Ground::Embeddings | Ground::Definitions | Ground::Classifier => "semapv:SemanticSimilarityThresholdMatching",
+        Ground::Wordnet | Ground::Background | Ground::Structure | Ground::OtherPairs | Ground::Identifiers => {
+            "semapv:CompositeMatching"
         }
-        Some(Ground::Wordnet | Ground::Background) => "semapv:BackgroundKnowledgeBasedMatching",
-        Some(Ground::Structure) => "semapv:StructuralMatching",
-        Some(Ground::OtherPairs | Ground::Identifiers) => "semapv:CompositeMatching",
-        Some(Ground::Repair) => "semapv:LogicalReasoning",
-        Some(Ground::Trusted) | None => "semapv:UnspecifiedMatching",
-    }
+        Ground::Repair => "semapv:LogicalReasoning",
+        Ground::Trusted => return None,
+    })
 }

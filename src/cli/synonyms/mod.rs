@@ -59,8 +59,6 @@ fn check_results(output: &Output, others: &[Option<&Path>], inputs: &[&PathBuf])
 
 fn write_graph(output: &Output, copy: Rewrite) -> anyhow::Result<()> {
     match output.path() {
-        // A pipe may block for ever, and gets no temporary file.
-        Some(path) if path.exists() && !path.is_file() => Ok(copy.save(path)?),
         Some(path) => Ok(copy.save(path)?),
         None => Ok(copy.write(std::io::stdout().lock())?),
     }

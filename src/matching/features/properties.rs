@@ -6,7 +6,7 @@ use crate::alignment::Relation;
 use crate::matching::index::properties::is_inverted;
 use crate::matching::pairs::{Pair, Selected, Side};
 use crate::matching::task::Task;
-use crate::ontology::{ClassId, EntityKind, Ontology, Property};
+use crate::ontology::{ClassId, Ontology, Property};
 
 const NEAR_ANCESTORS: usize = 16;
 const MOST_INVERSES: usize = 4;
@@ -80,7 +80,12 @@ impl<'a> Signatures<'a> {
         let fits = [self.fit([&first.domains, &second.domains]), self.fit([&first.ranges, &second.ranges])];
         let shows_direction = !fits.contains(&Fit::Unknown) && first.domains != first.ranges;
         // A data property has no class as its range, so its domain speaks for both.
-        let fits = if first.kind == EntityKind::DataProperty && fits[0] == Fit::Same { [Fit::Same; 2] } else { fits };
+        let fits =
+            if [first, second].iter().any(|property| property.takes_literals == Some(true)) && fits[0] == Fit::Same {
+                [Fit::Same; 2]
+            } else {
+                fits
+            };
         let count = |is_counted: fn(&Fit) -> bool| fits.into_iter().filter(is_counted).count() as f32;
         for side in Side::BOTH {
             let view = task.view(pair, side);
@@ -93,7 +98,10 @@ impl<'a> Signatures<'a> {
                 (Feature::PropertyName, name),
                 (Feature::Inverted, f32::from(is_inverted(first) != is_inverted(second) && !shows_direction)),
                 (Feature::Subproperty, f32::from(is_narrower)),
-                (Feature::OtherPropertyKind, f32::from(first.kind != second.kind)),
+                (
+                    Feature::OtherPropertyKind,
+                    f32::from(first.takes_literals.zip(second.takes_literals).is_some_and(|(a, b)| a != b)),
+                ),
                 (Feature::SameEnds, count(|fit| *fit == Fit::Same)),
                 (Feature::NestedEnds, count(|fit| matches!(fit, Fit::Nested(_)))),
                 (Feature::UnrelatedEnds, count(|fit| *fit == Fit::Unrelated)),

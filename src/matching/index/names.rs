@@ -9,11 +9,13 @@ pub const MOST_NAMES: usize = 32;
 /// The weight of a mediating ontology's synonym.
 const MEDIATED: f32 = 0.9;
 
-/// The preferred name first, then the others in its language, then the rest.
+/// The preferred name first, then the others in its language, then those in English, then the rest.
 pub fn of(class: &Class, background: Option<&Background>) -> Vec<Name> {
-    let preferred = &class.names[0];
-    let foreign = class.names.iter().filter(|name| name.is_foreign() != preferred.is_foreign());
-    let mut names: Vec<_> = class.native_names().chain(foreign).take(MOST_NAMES).cloned().collect();
+    let (preferred, mut names) = (&class.names[0], class.names.clone());
+    names.sort_by_key(|name| {
+        (name.is_foreign() && name.language != preferred.language, name.is_foreign() != preferred.is_foreign())
+    });
+    names.truncate(MOST_NAMES);
     if class.is_unnamed {
         names.clear();
     }

@@ -1,7 +1,7 @@
 //! Properties as entities: a hierarchy with names, like that of the classes.
 
 use crate::ontology::words::{content_words, singular};
-use crate::ontology::{EntityKind, Link, Name, Ontology, OntologyBuilder, Property};
+use crate::ontology::{Link, Name, Ontology, OntologyBuilder, Property};
 
 /// Words that only make a property's name read like a sentence.
 const FILLERS: [&str; 8] = ["has", "have", "is", "are", "was", "been", "a", "an"];
@@ -10,7 +10,7 @@ const INVERTERS: [&str; 2] = ["of", "by"];
 
 /// Whether a property's name reads from its object to its subject.
 pub fn is_inverted(property: &Property) -> bool {
-    property.kind == EntityKind::ObjectProperty
+    property.takes_literals != Some(true)
         && property.name().split(' ').next_back().is_some_and(|word| INVERTERS.contains(&word))
 }
 

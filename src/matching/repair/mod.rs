@@ -1,11 +1,12 @@
 //! Making an alignment coherent with the two hierarchies and their disjointness statements.
 //!
-//! As in LogMap, an equivalence is two implications, so it can lose one and stay as `<` or `>`.
+//! As in LogMap, an equivalence is two implications, so it can lose one and stay as `<` or `>`. The
+//! implications are taken from the most confident down, and one that conflicts with those before it is left out.
 
+mod disjointness;
 mod graph;
 
-use graph::{Graph, Implication};
-use rustc_hash::FxHashSet;
+use graph::{Graph, implications};
 
 use super::pairs::{Pair, Selected};
 use crate::alignment::Relation;
@@ -18,46 +19,19 @@ pub fn repair(
     trusted: impl Iterator<Item = (Pair, Relation)>,
     cells: &[Selected],
 ) -> Vec<Selected> {
-    let mut graph = Graph::new(ontologies);
-    trusted.for_each(|(pair, relation)| graph.add(pair, relation, None));
-    let (components, mut is_excused) = (graph.components(), FxHashSet::default());
-    graph.unsatisfiable(
-        |_| false,
-        |node, _| {
-            is_excused.insert(node);
-            true
-        },
-    );
-    cells.iter().enumerate().for_each(|(number, cell)| graph.add(cell.pair, cell.relation, Some(number)));
-    let mut cut = FxHashSet::default();
-    loop {
-        let mut conflicts = graph.cycles(&components);
-        graph.unsatisfiable(
-            |node| is_excused.contains(&node),
-            |_, conflict| {
-                conflicts.push(conflict);
-                false
-            },
-        );
-        let confidence = |implication: Implication| cells[implication / 2].confidence;
-        let by_confidence = |a: &Implication, b: &Implication| confidence(*a).total_cmp(&confidence(*b)).then(a.cmp(b));
-        let cuts =
-            conflicts.iter().filter_map(|conflict| Some((conflict.iter().copied().min_by(by_confidence)?, conflict)));
-        let mut cuts: Vec<_> = cuts.collect();
-        if cuts.is_empty() {
-            break;
-        }
-        // A cut that has to be made among strong cells may spare the weak ones.
-        cuts.sort_by(|(a, _), (b, _)| confidence(*b).total_cmp(&confidence(*a)));
-        for (weakest, conflict) in cuts {
-            if !conflict.iter().any(|part| cut.contains(part)) {
-                cut.insert(weakest);
-                graph.cut(cells[weakest / 2].pair, weakest);
-            }
+    let sources = ontologies[0].classes().len();
+    let parts = |cell: &Selected| implications(cell.pair, cell.relation, sources);
+    let trusted = trusted.flat_map(|(pair, relation)| implications(pair, relation, sources)).flatten();
+    let mut graph = Graph::new(ontologies, trusted, cells.iter().flat_map(parts).flatten());
+    let (mut order, mut cuts) = (Vec::from_iter(0..cells.len()), vec![[false; 2]; cells.len()]);
+    order.sort_by(|&a, &b| cells[a].confidence.total_cmp(&cells[b].confidence));
+    for number in order.into_iter().rev() {
+        for (is_cut, implication) in cuts[number].iter_mut().zip(parts(&cells[number])).rev() {
+            *is_cut = implication.is_some_and(|implication| !graph.offer(implication));
         }
     }
-    let repaired = cells.iter().enumerate().filter_map(|(number, cell)| {
-        let relation = match (cell.relation, [2 * number, 2 * number + 1].map(|part| cut.contains(&part))) {
+    let repaired = cells.iter().zip(cuts).filter_map(|(cell, cuts)| {
+        let relation = match (cell.relation, cuts) {
             (relation, [false, false]) => relation,
             (Relation::Equal, [false, true]) => Relation::Narrower,
             (Relation::Equal, [true, false]) => Relation::Broader,

@@ -20,7 +20,7 @@ type Holders = [Vec<EntityId>; 2];
 fn invert(task: &Task, keys: impl Fn(&Index, &Entity) -> Vec<Key>) -> Vec<Holders> {
     let mut inverted = FxHashMap::<Key, Holders>::default();
     for (side, index) in Side::BOTH.into_iter().zip(&task.indexes) {
-        for (id, entity) in index.entities.iter().enumerate() {
+        for (id, entity) in index.entities.iter().enumerate().filter(|&(id, _)| !index.ontology[id].is_excluded) {
             for key in as_set(keys(index, entity)) {
                 match side {
                     Side::Source => inverted.entry(key).or_default()[side].push(id),

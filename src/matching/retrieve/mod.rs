@@ -139,9 +139,11 @@ impl Candidates {
     }
 }
 
-/// A borrowed term is not paired with another borrowed one, nor with a namesake.
+/// A borrowed term is not paired with another borrowed one, nor with a namesake. An excluded class is never paired.
 fn is_only_context(task: &Task, pair: Pair) -> bool {
-    match Side::BOTH.map(|side| task.indexes[side].ontology[pair[side]].is_borrowed) {
+    let classes = Side::BOTH.map(|side| &task.indexes[side].ontology[pair[side]]);
+    match classes.map(|class| class.is_borrowed) {
+        _ if classes.iter().any(|class| class.is_excluded) => true,
         [false, false] => false,
         [true, true] => true,
         _ => task.share_name(pair),

@@ -15,6 +15,7 @@ use super::index::{Entity, Index, Term, Token, Word};
 use super::pairs::{EntityId, Equivalents, Pair, Side, claim};
 use crate::alignment::{Alignment, Correspondence, Relation};
 use crate::ontology::Ontology;
+use crate::sets::as_set;
 
 /// How surely a name means the same as its contraction.
 pub const CONTRACTED: f32 = 0.9;
@@ -24,6 +25,8 @@ pub struct Task<'a> {
     /// The pairs that are decided already, with their relation if it is one of the six: those of the input
     /// alignment, and borrowed terms with themselves.
     pub given: BTreeMap<Pair, Option<Relation>>,
+    /// All that is decided of them, since a pair may have several relations.
+    stated: Vec<(Pair, Relation)>,
     pub tfidf: Tfidf,
     pub identifiers: Identifiers,
     /// The pairs in which one name is the other with some words cut to their initials or run together.
@@ -56,7 +59,16 @@ impl<'a> Task<'a> {
         let borrowed = identifiers.same_iris().filter(is_borrowed).map(|pair| (pair, Some(Relation::Equal)));
         let trusted = trusted.correspondences().iter();
         let trusted = trusted.filter_map(|cell| Some((locate(cell, ontologies)?, cell.predicate.known())));
-        Self { given: borrowed.chain(trusted).collect(), indexes, tfidf, identifiers, contractions }
+        let (mut given, mut stated) = (BTreeMap::from_iter(borrowed), Vec::new());
+        for cells in as_set(trusted.collect()).chunk_by(|a, b| a.0 == b.0) {
+            let (pair, relations) = (cells[0].0, cells.iter().filter_map(|cell| cell.1));
+            let is_mutual =
+                [Relation::Narrower, Relation::Broader].iter().all(|&relation| cells.contains(&(pair, Some(relation))));
+            given.insert(pair, if is_mutual { Some(Relation::Equal) } else { relations.clone().min() });
+            stated.extend(relations.map(|relation| (pair, relation)));
+        }
+        stated.extend(given.iter().filter_map(|(&pair, &relation)| Some((pair, relation?))));
+        Self { given, stated: as_set(stated), indexes, tfidf, identifiers, contractions }
     }
 
     pub fn ontologies(&self) -> [&'a Ontology; 2] {
@@ -70,7 +82,7 @@ impl<'a> Task<'a> {
 
     /// The given pairs that have one of the six relations.
     pub fn given_relations(&self) -> impl Iterator<Item = (Pair, Relation)> {
-        self.given.iter().filter_map(|(&pair, &relation)| Some((pair, relation?)))
+        self.stated.iter().copied()
     }
 
     pub fn given_equivalents(&self) -> Equivalents {

@@ -6,7 +6,7 @@ use crate::files::line_at;
 use crate::{Error, Result};
 
 pub const DEEPEST: usize = 128;
-/// For tables and the grammars of OWL and OBO, which take some 50 bytes of memory for each of text.
+/// For tables and the grammars of OWL, which take some 50 bytes of memory for each of text.
 pub const LARGEST_HELD: u64 = 128 << 20;
 
 /// Refuses JSON or functional syntax whose brackets go too deep. Strings, IRIs and comments do not count.

@@ -52,14 +52,22 @@ impl Markup {
         self.events.source()
     }
 
+    #[cfg(feature = "owl")]
     pub fn root(&self) -> &BytesStart<'static> {
         &self.root
     }
 
     /// Sets how deep the rest may go, and what takes the place of [`write`] for it.
+    #[cfg(feature = "owl")]
     pub fn rewrite(&mut self, deepest: usize, rewrite: impl FnMut(Event, &mut Vec<u8>) -> io::Result<()> + 'static) {
         self.events.limit_depth(deepest);
         self.rewrite = Box::new(rewrite);
+    }
+
+    /// Puts elements first in the root, before anything has been read.
+    #[cfg(feature = "owl")]
+    pub fn insert_after_root(&mut self, elements: &str) {
+        self.pending.extend(elements.as_bytes());
     }
 
     /// Why reading failed, if it did.

@@ -1,11 +1,12 @@
 //! From files to statements, and from those to ontologies.
 
-mod axioms;
 mod catalog;
 mod imports;
 mod limits;
 mod markup;
 mod obo;
+mod obographs;
+#[cfg(feature = "owl")]
 mod owl;
 mod rdf;
 mod table;
@@ -19,9 +20,10 @@ use super::Ontology;
 use super::statements::Statements;
 use super::syntax::Syntax;
 use crate::files::{self, Text};
-use crate::{Error, Result};
+use crate::{Error, Result, curies};
 use imports::Imports;
 use markup::Markup;
+pub use table::read_pairs;
 
 /// Takes statements as they are read.
 type Sink<'a> = &'a mut dyn FnMut(Quad);
@@ -34,60 +36,123 @@ impl Syntax {
         }
         match self {
             Self::Xml => match Markup::open(text)? {
+                #[cfg(feature = "owl")]
                 markup if markup.is_owl() => owl::read_xml(markup, sink),
+                #[cfg(not(feature = "owl"))]
+                markup if markup.is_owl() => Err(without_owl(markup.text())),
                 markup => rdf::read_xml(markup, sink),
             },
             Self::JsonLd => rdf::read_json_ld(text, sink),
             Self::Turtle => rdf::read_turtle(text, sink),
+            #[cfg(feature = "owl")]
             Self::Functional => owl::read_functional(text, sink),
+            #[cfg(feature = "owl")]
             Self::Manchester => owl::read_manchester(text, sink),
-            Self::Obo => owl::read_obo(text, sink),
+            #[cfg(not(feature = "owl"))]
+            Self::Functional | Self::Manchester => Err(without_owl(&text)),
+            Self::Obo => obo::read(text, sink),
+            Self::OboGraphs => obographs::read(text, sink),
             Self::Table => table::read(text, sink),
         }
     }
+}
+
+#[cfg(not(feature = "owl"))]
+fn without_owl(text: &Text) -> Error {
+    Error::content(
+        text.name(),
+        None,
+        "this relata was built without its feature `owl`; save the file as RDF/XML or Turtle",
+    )
 }
 
 impl Ontology {
     /// Reads RDF, OWL, OBO or a table, gzipped or not, with the imports that are on this machine.
     /// The content tells the syntax. The path may be a `file:` URL, or `-` for standard input.
     pub fn from_path(path: impl AsRef<Path>) -> Result<Self> {
-        Self::read(path.as_ref(), Imports::Local { except: None })
+        Reader::default().read(path.as_ref())
     }
 
     /// Reads a source and a target side by side. Neither takes in the other as an import.
     pub fn from_paths(source: &Path, target: &Path) -> Result<[Self; 2]> {
-        Self::read_both(source, target, |other| Imports::Local { except: Some(other) })
+        Reader::default().read_both(source, target)
+    }
+}
+
+/// How to read ontologies.
+#[derive(Clone, Debug, Default)]
+pub struct Reader {
+    name_properties: Vec<String>,
+    is_untrusted: bool,
+}
+
+impl Reader {
+    /// Takes the preferred names from a property too, given as an IRI or as a CURIE with a known prefix.
+    pub fn with_name_property(mut self, property: &str) -> Result<Self> {
+        let property = property.trim().trim_start_matches('<').trim_end_matches('>');
+        let is_iri = property.contains("://") || property.starts_with("urn:");
+        let iri = if is_iri { Some(property.into()) } else { curies::expand(property) };
+        let refusal =
+            || Error::Invalid(format!("the name property `{property}` has no known prefix; give its whole IRI"));
+        self.name_properties.push(iri.ok_or_else(refusal)?);
+        Ok(self)
     }
 
-    /// The same for files from a stranger: no other file is opened, whatever they import.
-    pub fn from_untrusted_paths(source: &Path, target: &Path) -> Result<[Self; 2]> {
-        Self::read_both(source, target, |_| Imports::LeftOut)
+    /// For files from a stranger: no other file is opened, whatever they import.
+    #[must_use]
+    pub fn untrusted(self) -> Self {
+        Self { is_untrusted: true, ..self }
     }
 
-    fn read_both(source: &Path, target: &Path, imports: fn(&Path) -> Imports) -> Result<[Self; 2]> {
+    /// As [`Ontology::from_path`].
+    pub fn read(&self, path: &Path) -> Result<Ontology> {
+        self.read_beside(path, None)
+    }
+
+    /// As [`Ontology::from_paths`].
+    pub fn read_both(&self, source: &Path, target: &Path) -> Result<[Ontology; 2]> {
         if files::is_standard_input(source) && files::is_standard_input(target) {
             return Err(Error::input_taken());
         }
         let (source, target) =
-            rayon::join(|| Self::read(source, imports(target)), || Self::read(target, imports(source)));
+            rayon::join(|| self.read_beside(source, Some(target)), || self.read_beside(target, Some(source)));
         Ok([source?, target?])
     }
 
-    fn read(path: &Path, imports: Imports) -> Result<Self> {
-        let mut statements = Statements::default();
-        imports.read(path, &mut |quad| statements.extend([quad]))?;
-        let ontology = statements.into_ontology();
-        if let Some(class) = ontology.classes().iter().find(|class| !terms::is_absolute(&class.iri)) {
-            let (path, iri) = (path.display(), &class.iri);
-            log::warn!("{path} declares no base, so IRIs such as {iri:?} stay relative; add xml:base or @base");
+    fn read_beside(&self, path: &Path, other_side: Option<&Path>) -> Result<Ontology> {
+        let imports = if self.is_untrusted { Imports::LeftOut } else { Imports::Local { except: other_side } };
+        let mut statements = Statements::new(&self.name_properties);
+        imports.read(path, &mut |quad| statements.add(quad))?;
+        statements.complete();
+        let ontology = statements.to_ontology();
+        if ontology.classes().is_empty() && ontology.properties().is_empty() {
+            return Err(Error::content(
+                path,
+                None,
+                format!("no class or property was found: {}", statements.why_empty()),
+            ));
         }
-        let unnamed: Vec<_> = ontology.classes().iter().filter(|class| class.is_unnamed).collect();
-        if 2 * unnamed.len() > ontology.classes().len() {
-            let (path, count, id) = (path.display(), unnamed.len(), unnamed[0].label());
-            log::warn!(
-                "{path}: {count} classes have no label, only an id such as `{id}`; ids are not compared as names"
-            );
-        }
+        tell_of_losses(&path.display().to_string(), &statements, &ontology);
         Ok(ontology)
+    }
+}
+
+fn tell_of_losses(path: &str, statements: &Statements, ontology: &Ontology) {
+    if let count @ 1.. = statements.obsolete_classes() {
+        log::info!("{path}: {count} obsolete classes are left out");
+    }
+    if let Some(class) = ontology.classes().iter().find(|class| !terms::is_absolute(&class.iri)) {
+        log::warn!("{path} declares no base, so IRIs such as {:?} stay relative; add xml:base or @base", class.iri);
+    }
+    let unnamed: Vec<_> = ontology.classes().iter().filter(|class| class.is_unnamed).collect();
+    if 2 * unnamed.len() > ontology.classes().len() {
+        let (count, id) = (unnamed.len(), unnamed[0].label());
+        let advice = statements
+            .likely_name_property(ontology)
+            .map(|iri| format!(". Try --name-property {}", iri.escape_debug()));
+        log::warn!(
+            "{path}: {count} classes have no label, only an id such as `{id}`; ids are not compared as names{}",
+            advice.unwrap_or_default()
+        );
     }
 }

@@ -1,7 +1,9 @@
 //! Making statements, for the syntaxes that are not RDF.
 
-use oxrdf::{GraphName, Literal, NamedNode, NamedOrBlankNode, Quad, Term};
+use oxrdf::vocab::rdf;
+use oxrdf::{BlankNode, GraphName, Literal, NamedNode, NamedOrBlankNode, Quad, Term};
 
+use super::Sink;
 use crate::ontology::{AnnotationKind, vocabulary};
 
 pub fn annotation(subject: impl Into<NamedOrBlankNode>, kind: AnnotationKind, text: &str) -> Quad {
@@ -18,6 +20,35 @@ pub fn statement(
     object: impl Into<Term>,
 ) -> Quad {
     Quad::new(subject, predicate, object, GraphName::DefaultGraph)
+}
+
+/// The class of all that has `property` to some member of `class`.
+pub fn some(property: NamedNode, class: NamedNode, sink: Sink) -> Term {
+    let restriction = BlankNode::default();
+    sink(statement(restriction.clone(), owl("onProperty"), property));
+    sink(statement(restriction.clone(), owl("someValuesFrom"), class));
+    restriction.into()
+}
+
+/// States that `subject` has a list of `members`.
+pub fn list(subject: NamedOrBlankNode, predicate: NamedNode, members: impl IntoIterator<Item = Term>, sink: Sink) {
+    let (mut subject, mut predicate) = (subject, predicate);
+    for member in members {
+        let cell = BlankNode::default();
+        sink(statement(subject, predicate, cell.clone()));
+        sink(statement(cell.clone(), rdf::FIRST, member));
+        (subject, predicate) = (cell.into(), rdf::REST.into());
+    }
+    sink(statement(subject, predicate, rdf::NIL));
+}
+
+/// States that a class is the `unionOf` or the `intersectionOf` some others, if there are any.
+pub fn define(class: &NamedNode, operator: &str, members: Vec<Term>, sink: Sink) {
+    if !members.is_empty() {
+        let expression = BlankNode::default();
+        sink(statement(class.clone(), owl("equivalentClass"), expression.clone()));
+        list(expression.into(), owl(operator), members, sink);
+    }
 }
 
 /// Whether an IRI opens with a scheme.

@@ -19,6 +19,7 @@
  * @property {number | null} confidence
  * @property {[string, number][]} [reasons]
  * @property {[string, number][]} [counts]
+ * @property {Record<string, string>[]} [rows]
  * @property {boolean} [accepted]
  * @property {Outcome} [outcome]
  * @property {number} [expected]
@@ -30,6 +31,7 @@
  * @property {{symbol: string, words: string, predicate: string}[]} relations
  * @property {Pair[]} pairs
  * @property {string | null} metadata
+ * @property {string[]} columns
  * @property {{exact: Score, by_relation: Record<string, Score>} | null} scores
  */
 

@@ -21,26 +21,30 @@ function savedAlignment() {
     "subject_id", "subject_label", "predicate_id", "predicate_modifier", "object_id", "object_label",
     "mapping_justification", "subject_type", "object_type", "confidence",
   ];
-  const rows = pairsThatAre("accepted", "rejected").map(pair => {
+  const further = page.columns.filter(column => !header.includes(column));
+  const rows = pairsThatAre("accepted", "rejected").flatMap(pair => {
     const [subject, object] = SIDES.map(side => endOf(pair, side));
     const { confidence } = pairs[pair];
     // The input alignment need not have come from a person.
     const isGiven = review.decisions[pair] === givenDecisions[pair];
-    return [
+    // A row that still holds keeps its author, date and comment.
+    const stands = isGiven || (givenDecisions[pair] === OPEN && review.decisions[pair] === pairs[pair].relation);
+    return ((stands && pairs[pair].rows) || [{}]).map(row => [
       subject.curie || "",
       subject.kind ? subject.name : "",
       relations[review.relation(pair)].predicate,
       review.state(pair) === "rejected" ? "Not" : "",
       object.curie || "",
       object.kind ? object.name : "",
-      isGiven ? "semapv:UnspecifiedMatching" : "semapv:ManualMappingCuration",
+      isGiven ? row.mapping_justification || "semapv:UnspecifiedMatching" : "semapv:ManualMappingCuration",
       subject.kind || "",
       object.kind || "",
       String(isGiven && confidence !== null ? Math.max(0, Math.min(1, confidence)) : 1),
-    ];
+      ...further.map(column => row[column] || ""),
+    ]);
   });
   const metadata = (page.metadata || "").replace(/^#mapping_set_id:.*$/m, `$&${document.body.dataset.fingerprint}`);
-  return metadata + [header, ...rows].map(line).join("");
+  return metadata + [[...header, ...further], ...rows].map(line).join("");
 }
 
 /** @returns {string} */

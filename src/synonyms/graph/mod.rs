@@ -1,6 +1,7 @@
 //! A knowledge graph as numbers: its properties and their facts.
 
 mod builder;
+mod faithful;
 mod form;
 mod rewrite;
 pub(super) mod statement;

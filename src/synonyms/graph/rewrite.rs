@@ -5,11 +5,10 @@ use std::path::{Path, PathBuf};
 
 use flate2::Compression;
 use flate2::write::GzEncoder;
-use oxrdf::{GraphName, NamedNode, NamedOrBlankNode, Quad, Term};
 use oxrdfio::{RdfFormat, RdfSerializer};
 
+use super::faithful::prepared;
 use super::statement::{Source, Statement};
-use crate::files::escapes::escaped_iri;
 use crate::{Error, Result, files};
 
 type Edit<'a> = Box<dyn FnMut(Statement, &mut dyn FnMut(Statement)) + 'a>;
@@ -92,31 +91,13 @@ impl<'a> Rewrite<'a> {
                 Statement::Rdf(_) => Err(io::Error::other("a table cannot hold RDF")),
             })?;
         } else {
-            let escapes_itself = matches!(format, RdfFormat::RdfXml | RdfFormat::JsonLd { .. });
             let mut serializer = RdfSerializer::from_format(format).for_writer(&mut writer);
             copy(&mut |statement| match statement {
-                Statement::Rdf(quad) if escapes_itself => serializer.serialize_quad(&quad),
-                Statement::Rdf(quad) => serializer.serialize_quad(&escaped(quad)),
+                Statement::Rdf(quad) => serializer.serialize_quad(&prepared(quad, format).map_err(io::Error::other)?),
                 Statement::Row(_) => Err(io::Error::other("RDF cannot hold a table's rows")),
             })?;
             serializer.finish()?;
         }
         writer.flush()
     }
-}
-
-/// The serializer trusts IRIs to be valid, and real ones are not.
-fn escaped(mut quad: Quad) -> Quad {
-    let escape = |node: NamedNode| NamedNode::new_unchecked(escaped_iri(node.into_string()));
-    quad.predicate = escape(quad.predicate);
-    if let NamedOrBlankNode::NamedNode(node) = quad.subject {
-        quad.subject = escape(node).into();
-    }
-    if let Term::NamedNode(node) = quad.object {
-        quad.object = escape(node).into();
-    }
-    if let GraphName::NamedNode(node) = quad.graph_name {
-        quad.graph_name = escape(node).into();
-    }
-    quad
 }

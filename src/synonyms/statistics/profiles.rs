@@ -34,14 +34,14 @@ impl<'a> Roles<'a> {
         Self { index, memberships, count: first_class + classes.len() }
     }
 
-    fn of(&self, node: NodeId, roles: &mut Vec<u32>) {
+    fn of(&self, node: NodeId, own: PropertyId, roles: &mut Vec<u32>) {
         let properties = self.index.graph.ids().end;
         roles.clear();
         if let Some(form) = self.index.graph.form(node) {
             return roles.extend([form.shape, form.detail].map(|bucket| 2 * properties + u32::from(bucket)));
         }
-        roles.extend(self.index.subjects.by_column.row(node).iter().map(|&(property, _)| property));
-        roles.extend(self.index.objects.by_column.row(node).iter().map(|&(property, _)| properties + property));
+        roles.extend(self.index.subjects.beside(node, own).iter().map(|&(property, _)| property));
+        roles.extend(self.index.objects.beside(node, own).iter().map(|&(property, _)| properties + property));
         let rest = &self.memberships[self.memberships.partition_point(|&(member, _)| member < node)..];
         roles.extend(rest.iter().take_while(|&&(member, _)| member == node).map(|&(_, role)| role));
     }
@@ -68,7 +68,7 @@ impl Profiles {
             |(weights, played), property| {
                 weights.clear();
                 for &(node, count) in nodes.by_property.row(property) {
-                    roles.of(node, played);
+                    roles.of(node, property, played);
                     let share = f64::from(count) / played.len() as f64;
                     played.iter().for_each(|&role| *weights.at(role) += share);
                 }

@@ -46,9 +46,8 @@ pub fn derived(
     for (pair, is_narrower) in moved {
         kept.entry(pair).or_insert(if is_narrower { Predicate::Known(Narrower) } else { Predicate::Other("~".into()) });
     }
-    let cells = kept.into_iter().map(|([own, partner], predicate)| Correspondence {
-        predicate,
-        ..Correspondence::new(&source[own].iri, &target[partner].iri, Equal, 1.0)
+    let cells = kept.into_iter().map(|([own, partner], predicate)| {
+        Correspondence::stating(source[own].iri.clone(), target[partner].iri.clone(), predicate, 1.0)
     });
     Some(([source.subset(|id| sources.contains(&id)), target.subset(|id| targets.contains(&id))], cells.collect()))
 }

@@ -103,7 +103,8 @@ pub fn fit_combiners(
     let mut cases = Vec::new();
     for (case, is_complete) in complete.iter().map(|case| (case, true)).chain(partial.iter().map(|case| (case, false)))
     {
-        let (ontologies, alignment) = (case.ontologies()?, case.reference()?);
+        let ontologies = case.ontologies()?;
+        let alignment = case.reference()?.oriented(ontologies.each_ref());
         let crosswalk = case.crosswalk()?.or_else(|| (!is_complete).then(Default::default));
         if crosswalk.is_some() && !are_english(ontologies.each_ref()) && !matcher.is_multilingual() {
             log::info!("{} is left out, since it is not in English", case.name());

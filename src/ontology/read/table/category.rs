@@ -6,7 +6,7 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
 use super::super::Sink;
 use super::super::terms::{annotation, is_absolute, owl, statement};
-use crate::ontology::AnnotationKind;
+use crate::ontology::{AnnotationKind, plain_letters};
 
 /// Neither the file's name nor a row's number is part of an IRI, so saved alignments outlive both.
 pub const NAMESPACE: &str = "urn:relata:category";
@@ -27,6 +27,8 @@ impl Category<'_> {
     pub fn state(self, sink: Sink) {
         let class = NamedNode::new_unchecked(self.iri);
         sink(statement(class.clone(), rdf::TYPE, owl("Class")));
+        // A category such as `obsolete stock` is in use.
+        sink(statement(class.clone(), owl("deprecated"), Literal::from(false)));
         sink(statement(class.clone(), rdfs::LABEL, Literal::from(self.label)));
         for synonym in self.synonyms.iter().flat_map(|cell| cell.split(['|', ';', ','])) {
             sink(statement(class.clone(), SYNONYM, Literal::from(synonym)));
@@ -39,6 +41,11 @@ impl Category<'_> {
             sink(statement(class.clone(), rdfs::SUB_CLASS_OF, NamedNode::new_unchecked(parent)));
         }
     }
+}
+
+/// What the spellings of one label have in common.
+pub fn label_key(label: &str) -> String {
+    plain_letters(label).trim_end_matches('.').to_lowercase()
 }
 
 fn segment(text: &str) -> String {

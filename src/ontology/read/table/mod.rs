@@ -3,6 +3,7 @@
 
 mod category;
 mod layout;
+mod pairs;
 mod parents;
 mod paths;
 mod rows;
@@ -14,6 +15,7 @@ use super::limits::LARGEST_HELD;
 use crate::files::Text;
 use crate::{Error, Result};
 use layout::{Layout, Shape};
+pub use pairs::read_pairs;
 use sheet::Sheet;
 
 /// What is wrong, and on which line.

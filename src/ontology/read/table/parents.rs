@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::Fault;
-use super::category::{Category, iri_of};
+use super::category::{Category, iri_of, label_key};
 use super::layout::Layout;
 use super::rows::Row;
 
@@ -16,16 +16,16 @@ const LONGEST_NAME: usize = 2000;
 struct Index<'a> {
     categories: Vec<Category<'a>>,
     by_id: FxHashMap<&'a str, usize>,
-    /// In lower case. A label that several categories share has `None`.
+    /// A label that several categories share has `None`.
     by_label: FxHashMap<String, Option<usize>>,
 }
 
 impl<'a> Index<'a> {
     /// The category of an id, or without one of a label. Several rows may share it.
     fn enter(&mut self, id: &'a str, label: &'a str) -> Result<usize, String> {
-        let key = label.to_lowercase();
+        let key = label_key(label);
         match if id.is_empty() { self.by_label.get(&key).copied().flatten() } else { self.by_id.get(id).copied() } {
-            Some(place) if label.is_empty() || self.categories[place].label.to_lowercase() == key => Ok(place),
+            Some(place) if label.is_empty() || label_key(self.categories[place].label) == key => Ok(place),
             Some(place) => Err(format!("the id `{id}` is both `{}` and `{label}`", self.categories[place].label)),
             None if id.len() + label.len() > LONGEST_NAME => {
                 Err(format!("this name is longer than the limit of {LONGEST_NAME} bytes"))
@@ -41,12 +41,7 @@ impl<'a> Index<'a> {
     }
 
     fn find(&self, name: &str) -> Result<Option<usize>, String> {
-        match self
-            .by_id
-            .get(name)
-            .map(|&place| Some(place))
-            .or_else(|| self.by_label.get(&name.to_lowercase()).copied())
-        {
+        match self.by_id.get(name).map(|&place| Some(place)).or_else(|| self.by_label.get(&label_key(name)).copied()) {
             _ if name.is_empty() => Ok(None),
             Some(None) => Err(format!("several rows are labelled `{name}`; give the parent's id instead")),
             found => Ok(found.flatten()),

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Fault;
-use super::category::{Category, NAMESPACE, iri_below, iri_of};
+use super::category::{Category, NAMESPACE, iri_below, iri_of, label_key};
 use super::layout::Layout;
 use super::rows::Row;
 
@@ -125,7 +125,7 @@ pub fn categories<'a>(rows: &'a [Row], layout: &Layout, steps: &Steps) -> Result
         }
         let mut parent = None;
         for label in path {
-            let place = *places.entry((parent, label.to_lowercase())).or_insert_with(|| {
+            let place = *places.entry((parent, label_key(label))).or_insert_with(|| {
                 nodes.push(Node { parent, label, ..Node::default() });
                 nodes.len() - 1
             });

@@ -8,14 +8,19 @@ use horned_owl::model::{
 use oxrdf::vocab::{rdf, rdfs};
 use oxrdf::{BlankNode, Literal, NamedNode, NamedOrBlankNode, Term};
 
-use super::Sink;
-use super::terms::{owl, statement};
+use crate::ontology::read::Sink;
+use crate::ontology::read::terms::{list, owl, statement};
 
 type Node = NamedOrBlankNode;
 type Expression = ClassExpression<RcStr>;
 
 /// Writes axioms to a sink.
-pub struct Axioms<'a>(pub Sink<'a>);
+pub struct Axioms<'a> {
+    sink: Sink<'a>,
+    ontology: Option<Node>,
+    /// What is said of the ontology itself, which may come before its IRI.
+    header: Vec<(NamedNode, Term)>,
+}
 
 fn named(iri: &str) -> NamedNode {
     NamedNode::new_unchecked(iri)
@@ -36,13 +41,33 @@ fn literal(literal: model::Literal<RcStr>) -> Literal {
     }
 }
 
-impl Axioms<'_> {
+impl<'a> Axioms<'a> {
+    pub fn new(sink: Sink<'a>) -> Self {
+        Self { sink, ontology: None, header: Vec::new() }
+    }
+
+    /// Writes the header.
+    pub fn finish(self) {
+        let ontology = self.ontology.unwrap_or_else(|| BlankNode::default().into());
+        self.header
+            .into_iter()
+            .for_each(|(predicate, object)| (self.sink)(statement(ontology.clone(), predicate, object)));
+    }
+
     pub fn add(&mut self, component: Component<RcStr>) {
         match component {
             Component::OntologyID(id) => {
-                id.iri.iter().chain(&id.viri).for_each(|iri| drop(self.declare(iri, "Ontology")));
+                self.ontology = id.iri.map(|iri| self.declare(&iri, "Ontology"));
+                self.header.extend(id.viri.map(|version| (owl("versionIRI"), named(&version).into())));
             }
-            Component::Import(import) => self.state(BlankNode::default(), owl("imports"), named(&import.0)),
+            Component::OntologyAnnotation(model::OntologyAnnotation(model::Annotation {
+                ap,
+                av: AnnotationValue::Literal(value),
+                ..
+            })) => {
+                self.header.push((named(&ap.0), literal(value).into()));
+            }
+            Component::Import(import) => self.header.push((owl("imports"), named(&import.0).into())),
             Component::DeclareClass(class) => drop(self.declare(&class.0.0, "Class")),
             Component::DeclareObjectProperty(property) => drop(self.declare(&property.0.0, "ObjectProperty")),
             Component::DeclareDataProperty(property) => drop(self.data_property(&property.0)),
@@ -88,7 +113,7 @@ impl Axioms<'_> {
     }
 
     fn add_property_axiom(&mut self, component: Component<RcStr>) {
-        let (property, predicate, object): (_, NamedNode, _) = match component {
+        let (property, predicate, object): (Node, NamedNode, Node) = match component {
             Component::SubObjectPropertyOf(model::SubObjectPropertyOf {
                 sub: SubObjectPropertyExpression::ObjectPropertyExpression(sub),
                 sup,
@@ -101,6 +126,9 @@ impl Axioms<'_> {
             }
             Component::ObjectPropertyRange(axiom) => {
                 (self.object_property(&axiom.ope), rdfs::RANGE.into(), self.class(&axiom.ce))
+            }
+            Component::SubAnnotationPropertyOf(axiom) => {
+                (named(&axiom.sub.0).into(), rdfs::SUB_PROPERTY_OF.into(), named(&axiom.sup.0).into())
             }
             Component::SubDataPropertyOf(axiom) => {
                 (self.data_property(&axiom.sub), rdfs::SUB_PROPERTY_OF.into(), self.data_property(&axiom.sup))
@@ -117,7 +145,7 @@ impl Axioms<'_> {
     }
 
     fn state(&mut self, subject: impl Into<Node>, predicate: impl Into<NamedNode>, object: impl Into<Term>) {
-        (self.0)(statement(subject, predicate, object));
+        (self.sink)(statement(subject, predicate, object));
     }
 
     fn declare(&mut self, iri: &str, kind: &str) -> Node {
@@ -146,14 +174,8 @@ impl Axioms<'_> {
     }
 
     fn list(&mut self, subject: Node, predicate: &str, members: &[Expression]) {
-        let (mut subject, mut predicate) = (subject, owl(predicate));
-        for member in members {
-            let cell = Node::from(BlankNode::default());
-            self.state(subject, predicate, cell.clone());
-            self.link(cell.clone(), rdf::FIRST, member);
-            (subject, predicate) = (cell, rdf::REST.into());
-        }
-        self.state(subject, predicate, rdf::NIL);
+        let members: Vec<_> = members.iter().map(|member| self.class(member).into()).collect();
+        list(subject, owl(predicate), members, self.sink);
     }
 
     fn class(&mut self, expression: &Expression) -> Node {

@@ -1,4 +1,6 @@
-//! OWL/XML, the functional and Manchester syntaxes, and OBO, through Horned-OWL.
+//! OWL/XML and the functional and Manchester syntaxes, through Horned-OWL.
+
+mod axioms;
 
 use std::io;
 use std::path::Path;
@@ -9,13 +11,18 @@ use horned_owl::model::RcStr;
 use horned_owl::ontology::set::SetOntology;
 use quick_xml::events::{BytesStart, BytesText, Event};
 
-use super::axioms::Axioms;
+use self::axioms::Axioms;
+use super::Sink;
 use super::limits::{DEEPEST, LARGEST_HELD, check_brackets};
 use super::markup::{self, Markup};
 use super::terms::is_absolute;
-use super::{Sink, obo};
 use crate::files::{Text, line_at};
-use crate::{Error, Result};
+use crate::{Error, Result, curies};
+
+/// The prefixes that OWL 2 declares for every file, each as `declare` writes it with its namespace.
+fn built_in_prefixes(declare: impl Fn(&str, &str) -> String) -> String {
+    ["rdf", "rdfs", "xsd", "owl"].map(|prefix| declare(prefix, &curies::namespace(prefix).unwrap_or_default())).concat()
+}
 
 pub fn read_xml(mut markup: Markup, sink: Sink) -> Result<()> {
     let root = markup.root();
@@ -24,14 +31,18 @@ pub fn read_xml(mut markup: Markup, sink: Sink) -> Result<()> {
         base: base.map(|base| String::from_utf8_lossy(&base.value).into()).unwrap_or_default(),
         in_iri: false,
     };
+    markup.insert_after_root(&built_in_prefixes(|prefix, iri| {
+        format!(r#"<Prefix xmlns="http://www.w3.org/2002/07/owl#" name="{prefix}" IRI="{iri}"/>"#)
+    }));
     markup.rewrite(DEEPEST, move |event, output| repairs.write(event, output));
-    let mut axioms = Axioms(sink);
+    let mut axioms = Axioms::new(sink);
     let outcome = owx::reader::read_to_stream(&mut markup, ParserConfiguration::default()).try_for_each(|item| {
         if let StreamComponent::Component(axiom) = item? {
             axioms.add(axiom.component);
         }
         Ok(())
     });
+    axioms.finish();
     outcome.map_err(|error| {
         markup.take_failure().unwrap_or_else(|| markup.text().fault(format!("not valid OWL/XML: {}", reason(&error))))
     })
@@ -83,6 +94,7 @@ impl Repairs {
 pub fn read_functional(text: Text, sink: Sink) -> Result<()> {
     let (name, text) = (text.name().to_owned(), text.limited(LARGEST_HELD)?.into_string()?);
     check_brackets(&text, &name)?;
+    let text = built_in_prefixes(|prefix, iri| format!("Prefix({prefix}:=<{iri}>) ")) + &text;
     read_whole(&text, &name, "OWL functional syntax", sink, |text| {
         Ok(ofn::reader::read(&mut text.as_bytes(), Default::default())?.0)
     })
@@ -90,6 +102,7 @@ pub fn read_functional(text: Text, sink: Sink) -> Result<()> {
 
 pub fn read_manchester(text: Text, sink: Sink) -> Result<()> {
     let (name, text) = (text.name().to_owned(), text.limited(LARGEST_HELD)?.into_string()?);
+    let text = built_in_prefixes(|prefix, iri| format!("Prefix: {prefix}: <{iri}> ")) + &text;
     read_whole(&text, &name, "Manchester syntax", sink, |text| {
         check_manchester_depth(text)?;
         Ok(omn::reader::read(text.as_bytes(), Default::default())?.0)
@@ -111,14 +124,6 @@ fn check_manchester_depth(text: &str) -> Result<(), HornedError> {
     Ok(())
 }
 
-pub fn read_obo(text: Text, sink: Sink) -> Result<()> {
-    let name = text.name().to_owned();
-    let (text, set_aside) = obo::essentials(text, LARGEST_HELD)?;
-    read_whole(&text, &name, "OBO", &mut |quad| set_aside.restore(quad, sink), |text| {
-        Ok(horned_owl::io::obo::reader::read(&mut text.as_bytes(), Default::default())?.0)
-    })
-}
-
 fn read_whole(
     text: &str,
     name: &Path,
@@ -126,14 +131,13 @@ fn read_whole(
     sink: Sink,
     parse: fn(&str) -> Result<SetOntology<RcStr>, HornedError>,
 ) -> Result<()> {
-    // The parsers trim the text, and count their offsets from there.
-    let body = text.trim_start();
-    let ontology = parse(body).map_err(|error| {
-        let line = offset(&error).map(|offset| line_at(text, text.len() - body.len() + offset as usize));
+    let ontology = parse(text).map_err(|error| {
+        let line = offset(&error).map(|offset| line_at(text, offset as usize));
         Error::content(name, line, format!("not valid {syntax}: {}", reason(&error)))
     })?;
-    let mut axioms = Axioms(sink);
+    let mut axioms = Axioms::new(sink);
     ontology.into_iter().for_each(|axiom| axioms.add(axiom.component));
+    axioms.finish();
     Ok(())
 }
 
