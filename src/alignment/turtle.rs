@@ -30,6 +30,10 @@ pub fn write(alignment: &Alignment, ontologies: [&Ontology; 2]) -> std::io::Resu
             "OWL and SKOS have no predicate for {unsayable:?}, so those cells are left out; XML and SSSOM keep them"
         );
     }
+    if statements.is_empty() {
+        // An empty file would look like a failed copy.
+        return Ok(b"# No correspondences.\n".into());
+    }
     let mut serializer = RdfSerializer::from_format(RdfFormat::Turtle);
     for prefix in ["dcterms", "owl", "rdfs", "skos"] {
         serializer =

@@ -8,18 +8,17 @@ use crate::curies::{self, OBO, obo_prefix};
 
 /// One spelling for the IRIs and CURIEs of an entity: `go:0005634` for its OBO IRI and its resolvers' URLs.
 pub fn canonical(identifier: &str) -> String {
-    let identifier = identifier.trim();
-    let identifier = match curies::registered(identifier) {
-        Some((prefix, namespace)) => format!("{prefix}:{}", &identifier[namespace.len()..]),
-        None => identifier.into(),
-    };
-    let bare = identifier.trim_start_matches("https://").trim_start_matches("http://");
-    let resolvers = [(&OBO["http://".len()..], '_'), ("identifiers.org/", '/'), ("bioregistry.io/", '/')];
-    let resolved = resolvers.into_iter().find_map(|(resolver, separator)| {
-        let curie = bare.strip_prefix(resolver)?;
-        Some(if curie.contains(':') { curie.into() } else { curie.replacen(separator, ":", 1) })
+    let bare = identifier.trim().trim_start_matches("https://").trim_start_matches("http://");
+    let registered = ["http://", "https://"].into_iter().filter(|_| bare.contains('/')).find_map(|scheme| {
+        let iri = [scheme, bare].concat();
+        curies::registered(&iri).map(|(prefix, namespace)| format!("{prefix}:{}", &iri[namespace.len()..]))
     });
-    match resolved.as_deref().unwrap_or(bare).split_once(':') {
+    let resolvers = ["identifiers.org/", "bioregistry.io/"];
+    let resolved = resolvers.into_iter().find_map(|resolver| {
+        let curie = bare.strip_prefix(resolver)?;
+        Some(if curie.contains(':') { curie.into() } else { curie.replacen('/', ":", 1) })
+    });
+    match registered.or(resolved).as_deref().unwrap_or(bare).split_once(':') {
         Some(("NCIThesaurus" | "NCI", code)) => format!("ncit:{code}"),
         Some((prefix, local)) => format!("{}:{local}", curies::usual_prefix(prefix)),
         None => bare.into(),
@@ -55,8 +54,8 @@ impl Ontology {
                 _ => false,
             };
             class.is_unnamed = is_opaque && class.names.len() == 1;
-            // A short code may be the name in use, as `TP53` is.
-            if is_opaque && !class.is_unnamed && (digits >= SERIES || 2 * alike >= total) {
+            // A short code may be the name in use, as `SLC25A4` is.
+            if is_opaque && !class.is_unnamed && (digits > 4 || 2 * alike >= total) {
                 class.names.remove(0);
                 class.names[0].weight = LABEL;
             }
@@ -96,6 +95,7 @@ mod tests {
         for spelling in [
             "GO:0005634",
             "http://purl.obolibrary.org/obo/GO_0005634",
+            "https://purl.obolibrary.org/obo/GO_0005634",
             "https://identifiers.org/GO:0005634",
             "https://bioregistry.io/go:0005634",
         ] {

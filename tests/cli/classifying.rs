@@ -67,7 +67,7 @@ fn pairs_are_read_as_spreadsheets_save_them_and_names_stay_text() {
     let scratch = Scratch::new();
     for table in [
         "=apple\tfruit\tchecked\nsofa\tcouch\n",
-        "Our pairs;;\n\nSource label;Target label;note\n=apple;fruit;\nsofa;couch;a, b\n",
+        "Our pairs;;\n\nnote;Target label;Source label\n;fruit;=apple\na, b;couch;sofa\n",
         "first,second\n'=apple, fruit\n\"sofa\",couch\n",
     ] {
         scratch.write("pairs.txt", table);

@@ -158,3 +158,12 @@ fn xml_states_its_arity_and_is_always_well_formed() {
     assert_eq!(cells(&[["a:1", "b:1"], ["a:\u{7}", "b:1"]]), cells(&[["a:1", "b:1"]]));
     assert!(cells(&[["a:1", "b:1"]]).contains("<type>??</type>"));
 }
+
+#[test]
+fn an_empty_result_reads_back_in_every_format() {
+    let scratch = with_two_obo_files();
+    for name in ["out.rdf", "out.tsv", "out.ttl"] {
+        scratch.succeed(&["match", "a.obo", "b.obo", "--relations", "cohyponym", "--min-confidence", "1", "-o", name]);
+        assert!(Alignment::from_path(scratch.path(name)).unwrap().correspondences().is_empty());
+    }
+}

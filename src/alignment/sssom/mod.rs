@@ -1,5 +1,6 @@
 //! SSSOM/TSV: a table of mappings between CURIEs, under a block of YAML that gives their prefixes.
 
+mod dates;
 mod header;
 mod prefixes;
 mod provenance;

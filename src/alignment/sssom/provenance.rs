@@ -98,16 +98,6 @@ pub fn key_and_value(key: &str, value: &str) -> String {
     format!("{key}={}", utf8_percent_encode(value, SEPARATORS))
 }
 
-/// Whether a text is like `2024-12-31`.
-fn is_date(text: &str) -> bool {
-    let fits = |part: &str, width, most| {
-        part.len() == width
-            && part.bytes().all(|byte| byte.is_ascii_digit())
-            && part.parse().is_ok_and(|number: u16| (1..=most).contains(&number))
-    };
-    matches!(Vec::from_iter(text.split('-'))[..], [year, month, day] if fits(year, 4, 9999) && fits(month, 2, 12) && fits(day, 2, 31))
-}
-
 impl Range {
     /// The value as it is held, if it is valid.
     fn read(self, text: &str, expand: impl Fn(&str) -> Option<String>) -> Option<String> {
@@ -124,8 +114,7 @@ impl Range {
                 text.split('|').map(|id| expand(id.trim())).collect::<Option<Vec<_>>>().map(|iris| iris.join("|"))
             }
             Self::Urls => text.split('|').all(|url| oxrdf::NamedNodeRef::new(url).is_ok()).then(|| text.into()),
-            // A spreadsheet's library may add midnight.
-            Self::Date => Some(text.trim_end_matches(" 00:00:00")).filter(|day| is_date(day)).map(Into::into),
+            Self::Date => super::dates::standard(text),
             Self::Number => text
                 .replace(',', ".")
                 .parse()

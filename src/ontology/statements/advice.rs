@@ -24,7 +24,7 @@ impl Statements {
         } else if let Some(kind) = types.by_ref().min() {
             format!("it has only instances, such as those of <{kind}>; give the ontology that declares their classes")
         } else if self.resources.is_empty() {
-            "it holds no statements; if it is JSON, it needs a JSON-LD @context or OBO Graphs' `graphs`".into()
+            "it holds no rows or statements; if it is JSON, it needs a JSON-LD @context or OBO Graphs' `graphs`".into()
         } else {
             "nothing in it is declared an owl:Class or a skos:Concept, or has a parent".into()
         }

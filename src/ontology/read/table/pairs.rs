@@ -8,7 +8,7 @@ use crate::files::read_text;
 use crate::ontology::normalize;
 use crate::{Error, Result};
 
-/// The last words of the titles of two columns of names.
+/// The titles of two columns of names, each perhaps with one of the nouns.
 const TITLES: [[&str; 2]; 7] = [
     ["first", "second"],
     ["source", "target"],
@@ -20,15 +20,22 @@ const TITLES: [[&str; 2]; 7] = [
 ];
 const NOUNS: [&str; 6] = ["name", "label", "term", "class", "concept", "category"];
 
-fn is_header(row: &Row) -> bool {
-    let titles = [0, 1].map(|column| normalize(row.cell(column)));
-    let bare = titles.each_ref().map(|title| {
-        NOUNS.iter().fold(title.as_str(), |title, noun| title.trim_start_matches(noun).trim_end_matches(noun).trim())
-    });
-    TITLES.contains(&bare) && (bare[0].len() > 1 || bare[0] != titles[0])
+/// The two columns of names, if the row is a header.
+fn titled_columns(row: &Row) -> Option<[usize; 2]> {
+    let bare = |title: &String| {
+        let title = normalize(title);
+        let bare = NOUNS
+            .iter()
+            .fold(title.as_str(), |title, noun| title.trim_start_matches(noun).trim_end_matches(noun).trim());
+        // A letter or a digit alone may be a name.
+        (title.len() > 1).then(|| bare.to_owned())
+    };
+    let titles: Vec<_> = row.cells.iter().map(bare).collect();
+    let position = |word| titles.iter().position(|title| title.as_deref() == Some(word));
+    TITLES.into_iter().find_map(|[first, second]| Some([position(first)?, position(second)?]))
 }
 
-/// Reads the names in the first two columns of a table, with an entry for each line up to the last pair. A blank line,
+/// Reads the names in the first two columns of a table, or in those that a header names, with an entry for each line up to the last pair. A blank line,
 /// a title and the header have none.
 pub fn read_pairs(path: &Path) -> Result<Vec<Option<[String; 2]>>> {
     let text = read_text(path)?;
@@ -55,7 +62,8 @@ pub fn read_pairs(path: &Path) -> Result<Vec<Option<[String; 2]>>> {
             rows[titles].line
         );
     }
-    let rows = &rows[titles + usize::from(rows.get(titles).is_some_and(is_header))..];
+    let columns = rows.get(titles).and_then(titled_columns);
+    let rows = &rows[titles + usize::from(columns.is_some())..];
     let mut pairs = Vec::new();
     for row in rows {
         if delimiter == b',' && row.cells.len() != rows[0].cells.len() {
@@ -64,7 +72,7 @@ pub fn read_pairs(path: &Path) -> Result<Vec<Option<[String; 2]>>> {
                 "the rows differ in their number of commas; quote a name that holds one, or use tabs",
             ));
         }
-        let names = [0, 1].map(|column| unguarded(row.cell(column)).to_owned());
+        let names = columns.unwrap_or([0, 1]).map(|column| unguarded(row.cell(column)).to_owned());
         if names.iter().any(|name| normalize(name).is_empty()) {
             return Err(fault(row.line, "expected two names, separated by a tab, a comma or a semicolon"));
         }
