@@ -132,6 +132,7 @@ pub fn search(searches: &[Search], typer: &Typer, scorer: &mut impl Scorer) -> R
     score_all(Question::Search, scorer, &tasks, &mut all)?;
     for (task, evidence) in tasks.iter().zip(&mut all) {
         evidence.iter_mut().for_each(Evidence::constrain);
+        evidence.iter_mut().for_each(constraints::rule_out_strangers);
         constraints::prefer_residuals(task, evidence);
     }
     Ok(all)

@@ -9,7 +9,7 @@ fn a_fine_taxonomy_finds_its_equals_and_homes_in_a_coarse_one() {
     let found = statements(&alignment);
     for expected in [
         "Guitars = Guitar",
-        "Violins < StringInstrument",
+        "Clarinets < WoodwindInstrument",
         "Trumpets < BrassInstrument",
         "Cymbals < PercussionInstrument",
     ] {
@@ -169,12 +169,14 @@ fn only_benchmarks_guess_what_a_reference_lists() {
 #[test]
 fn a_tiny_source_is_not_flooded_with_unrelated_classes() {
     let scratch = Scratch::new();
-    scratch.write("tiny.txt", "Music > Violins\nMusic > Drums\n");
     let organs = ["liver", "kidney", "lung", "heart", "spleen", "stomach", "pancreas", "bladder", "colon", "thyroid"];
     let parts = ["artery", "vein", "nerve", "capsule", "epithelium", "ligament", "lymph node", "stroma"];
     let paths = organs.iter().flat_map(|organ| parts.map(|part| format!("anatomy > {organ} > {organ} {part}\n")));
     scratch.write("large.txt", String::from_iter(paths));
-    assert_eq!(statements(&scratch.alignment(&["match", "tiny.txt", "large.txt"])), [].into());
+    for tiny in ["Music > Violins\nMusic > Drums\n", "Conference > Session Chair\nConference > Subject Area\n"] {
+        scratch.write("tiny.txt", tiny);
+        assert_eq!(statements(&scratch.alignment(&["match", "tiny.txt", "large.txt"])), [].into());
+    }
 }
 
 #[test]

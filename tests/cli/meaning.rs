@@ -53,7 +53,7 @@ fn equivalences(found: &BTreeSet<String>) -> Vec<&str> {
     found.iter().map(String::as_str).filter(|cell| cell.contains(" = ") && !is_common(cell)).collect()
 }
 
-const LOOK_ALIKES: [[&str; 3]; 16] = [
+const LOOK_ALIKES: [[&str; 3]; 17] = [
     ["Tumours", "ER+ tumour", "ER- tumour"],
     ["Music keys", "Key of F", "Key of F#"],
     ["Coffee", "Coffee with sugar", "Coffee without sugar"],
@@ -70,6 +70,7 @@ const LOOK_ALIKES: [[&str; 3]; 16] = [
     ["Nuts", "Nuts, except almonds", "Almonds"],
     ["Syndromes", "Brenvik syndrome", "Tolmasch syndrome"],
     ["Brands", "Quorvex", "Zintalo"],
+    ["Plants", "Seeds of the common beet", "Seeds of the common beech"],
 ];
 
 #[test]

@@ -103,15 +103,16 @@ fn an_equivalence_that_would_merge_classes_is_weakened() {
 #[test]
 fn refine_leaves_no_class_under_two_disjoint_ones() {
     let scratch = Scratch::new();
-    scratch.turtle("a.ttl", &(under("Plant", "Coral") + ":Animal a owl:Class ; owl:disjointWith :Plant ."));
-    scratch.turtle("b.ttl", &format!("@prefix : <urn:b/> . {}", under("Animal", "Coral")));
-    let iris = ["Coral", "Animal"].map(|name| [format!("http://example.org/{name}"), format!("urn:b/{name}")]);
+    scratch.turtle("b.ttl", &format!("@prefix : <urn:b/> . {}", under("Fruit", "Tomato")));
+    let iris = ["Tomato", "Fruit"].map(|name| [format!("http://example.org/{name}"), format!("urn:b/{name}")]);
     scratch.write("given.rdf", alignment_xml(&iris.each_ref().map(|[a, b]| (&**a, "=", &**b))));
-    let equal = |flags: &[&str]| {
-        let found = statements(&scratch.alignment(&[&["refine", "a.ttl", "b.ttl", "given.rdf"], flags].concat()));
+    // The numbers of cells and of equivalences.
+    let counts = |statement: &str| {
+        scratch.turtle("a.ttl", &format!("{} :Fruit a owl:Class {statement} .", under("Vegetable", "Tomato")));
+        let found = statements(&scratch.alignment(&["refine", "a.ttl", "b.ttl", "given.rdf"]));
         (found.len(), found.iter().filter(|cell| cell.contains('=')).count())
     };
-    assert_eq!([equal(&[]).1, equal(&["--keep-all"]).1], [1, 2]);
+    assert_eq!([counts(""), counts("; owl:disjointWith :Vegetable")], [(2, 2), (1, 1)]);
 }
 
 #[test]

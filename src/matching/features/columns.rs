@@ -377,6 +377,15 @@ impl Default for Features {
 }
 
 impl Features {
+    pub fn similarity(&self, similarity: Similarity) -> f32 {
+        self.0[Column::Relative(similarity, Aspect::Value).position()]
+    }
+
+    /// The highest value of a similarity among this entity's candidates.
+    pub fn highest(&self, similarity: Similarity) -> f32 {
+        self.similarity(similarity) - self.0[Column::Relative(similarity, Aspect::Lead).position()].min(0.0)
+    }
+
     pub(super) fn set<const N: usize>(&mut self, values: [(Feature, f32); N]) {
         for (feature, value) in values {
             self.0[feature as usize] = value;

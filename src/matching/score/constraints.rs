@@ -2,8 +2,10 @@
 //! a fit to be relied on.
 
 use crate::alignment::Relation::{self, Cohyponym, Equal, Narrower, PartOf};
+use crate::alignment::label_index;
 use crate::matching::features::{Evidence, Feature};
 use crate::matching::pairs::Side;
+use crate::matching::retrieve::Similarity;
 use crate::matching::task::Task;
 
 /// How surely an identifier must link a pair to overrule its names.
@@ -19,7 +21,19 @@ impl Evidence {
                 chances[instead as usize] += std::mem::take(&mut chances[ruled_out as usize]);
             };
             let is_stated = [Feature::StatedMatch, Feature::SameIri].iter().any(|&link| features[link] > SURE);
-            if features[Feature::Contradicts] > 0.0 && !is_stated {
+            // Two dictionary words that only look alike, such as `desert` and `dessert`.
+            let is_look_alike = features[Feature::DistinctWords] > 0.0
+                && features[Feature::WordDistance] <= 0.5
+                && [
+                    Feature::SynonymWords,
+                    Feature::SwappedWords,
+                    Feature::WordnetSameWord,
+                    Feature::WordnetSame,
+                    Feature::SharedReference,
+                ]
+                .iter()
+                .all(|&link| features[link] == 0.0);
+            if (features[Feature::Contradicts] > 0.0 || is_look_alike) && !is_stated {
                 replace(Equal, Cohyponym);
             }
             let is_kind = [Feature::WordnetKind, Feature::WordnetSame, Feature::Compound]
@@ -27,6 +41,31 @@ impl Evidence {
                 .any(|&kind| features[kind] > 0.0);
             if features[Feature::WordnetPart] >= 1.0 && !is_kind {
                 replace(side.relation(Narrower), side.relation(PartOf));
+            }
+        }
+    }
+}
+
+/// A class contains nothing of the other side if it resembles nothing there. Where the two sides are unrelated as wholes,
+/// it contains only what it resembles itself. A look-up, a statement, an anchor or the classifier may say otherwise.
+/// The networks were fitted on related ontologies, in which the best candidate is usually right.
+pub fn rule_out_strangers(evidence: &mut Evidence) {
+    /// The highest values that the classes of unrelated fields reach, and that their sides reach on average.
+    const UNRELATED: [(Similarity, f32); 2] = [(Similarity::Mean, 0.42), (Similarity::Overall, 0.6)];
+    const SUPPORT: [Feature; 4] =
+        [Feature::WordnetKind, Feature::WordnetPart, Feature::StatedNarrower, Feature::InheritedAnchor];
+    let are_unrelated = evidence.views.iter().all(|view| view[Feature::SideSimilarity] < UNRELATED[0].1);
+    for side in Side::BOTH {
+        let (own, container) = (&evidence.views[side], &evidence.views[side.other()]);
+        let likeness =
+            |similarity| if are_unrelated { own.similarity(similarity) } else { container.highest(similarity) };
+        let is_stranger = UNRELATED.iter().all(|&(similarity, most)| likeness(similarity) < most);
+        let is_classified = own[Feature::Unclassified] == 0.0
+            && own[Feature::ClassifierNarrower].max(own[Feature::ClassifierPart]) > 1.0;
+        if is_stranger && !is_classified && SUPPORT.iter().all(|&feature| own[feature] == 0.0) {
+            for relation in [Narrower, PartOf] {
+                let chances = &mut evidence.probabilities.0;
+                chances[label_index(None)] += std::mem::take(&mut chances[side.relation(relation) as usize]);
             }
         }
     }

@@ -7,7 +7,6 @@ use rayon::prelude::*;
 use super::Lesson;
 use super::gradient::gradient;
 use super::pieces::{self, Piece};
-use super::reference::Origin;
 use crate::alignment::Ground;
 use crate::matching::features::{Column, Evidence, Features};
 use crate::matching::score::network::Layout;
@@ -25,10 +24,8 @@ const SAMPLED_PAIRS: usize = 200;
 const RARE: f32 = 0.03;
 /// A small fit stops when it has seen each piece about this often.
 const MOST_EPOCHS: usize = 40;
-/// The pieces of each origin in a step.
-const PIECES: [(Origin, usize); 3] = [(Origin::Crosswalk, 4), (Origin::Derived, 3), (Origin::Complete, 5)];
-/// The part of the crosswalks' share that goes to the cases made from them.
-const DERIVED_SHARE: f32 = 0.4;
+/// The pieces in a step: of crosswalks, and of cases with complete references.
+const PIECES: [usize; 2] = [4, 6];
 const LEARNING_RATE: f32 = 0.004;
 /// There are few crosswalks, and a longer or freer fit learns them by heart.
 const WEIGHT_DECAY: f32 = 1.0;
@@ -61,7 +58,7 @@ impl Recipe {
             piece_size: 400,
             steps: 600,
             members: 3,
-            crosswalk_share: 0.65,
+            crosswalk_share: 0.6,
             dropout: 0.1,
             shift: 0.4,
         };
@@ -143,13 +140,12 @@ fn disturbed(network: &Network, piece: &Piece, common: &[bool], recipe: &Recipe,
 pub fn fit(recipe: &Recipe, material: &[(Lesson, &[Evidence])], random: &mut Random) -> Result<Network> {
     let cases: Vec<_> =
         material.par_iter().map(|&(lesson, evidence)| (lesson, pieces::cut(lesson, evidence, recipe))).collect();
-    let by_origin = PIECES.map(|(origin, _)| {
-        let of_origin = cases.iter().filter(|(lesson, pieces)| lesson.origin == origin && !pieces.is_empty());
-        of_origin.map(|(_, pieces)| pieces).collect::<Vec<_>>()
+    let [crosswalks, complete] = [true, false].map(|is_crosswalk| {
+        let of_kind = cases
+            .iter()
+            .filter(|(lesson, pieces)| lesson.reference.family().is_some() == is_crosswalk && !pieces.is_empty());
+        of_kind.map(|(_, pieces)| pieces).collect::<Vec<_>>()
     });
-    let derived_share =
-        if by_origin[Origin::Derived as usize].is_empty() { 0.0 } else { DERIVED_SHARE * recipe.crosswalk_share };
-    let shares = [recipe.crosswalk_share - derived_share, derived_share, 1.0 - recipe.crosswalk_share];
     let sample = cases.iter().flat_map(|(_, pieces)| {
         let all = pieces.iter().flat_map(|piece| &piece.evidence);
         all.clone().step_by(all.count() / SAMPLED_PAIRS + 1).flat_map(|evidence| &evidence.views)
@@ -165,14 +161,15 @@ pub fn fit(recipe: &Recipe, material: &[(Lesson, &[Evidence])], random: &mut Ran
         return Err(Error::Invalid("the cases have too few pairs to fit on".into()));
     }
     let count: usize = cases.iter().map(|(_, pieces)| pieces.len()).sum();
-    let steps = recipe.steps.min(100 + MOST_EPOCHS * count / PIECES.iter().map(|pieces| pieces.1).sum::<usize>());
+    let steps = recipe.steps.min(100 + MOST_EPOCHS * count / (PIECES[0] + PIECES[1]));
     let bar = progress::start("fitting", recipe.members * steps);
     for _ in 0..recipe.members {
         let mut optimizer = AdamW::new(random_weights(&network.layout(), recipe, random));
         let decayed = vec![true; optimizer.parameters.len()];
         for step in 0..steps {
+            let kinds = [(&crosswalks, recipe.crosswalk_share), (&complete, 1.0 - recipe.crosswalk_share)];
             let mut batch = Vec::new();
-            for ((cases, share), (_, count)) in by_origin.iter().zip(shares).zip(PIECES) {
+            for ((cases, share), count) in kinds.into_iter().zip(PIECES) {
                 let mut draw =
                     |_| Some((cases.choose(random)?.choose(random)?, share / count as f32, random.random::<u64>()));
                 batch.extend((0..count).filter_map(&mut draw));
@@ -202,6 +199,6 @@ pub fn fit(recipe: &Recipe, material: &[(Lesson, &[Evidence])], random: &mut Ran
         // Rounded as in a file, so that the later networks are fitted on what this one will say.
         network.members.push(optimizer.parameters.iter().map(|weight| (weight * 1e3).round() / 1e3).collect());
     }
-    log::info!("fitted `{}` on {} cases", recipe.question, by_origin.iter().map(Vec::len).sum::<usize>());
+    log::info!("fitted `{}` on {} cases", recipe.question, crosswalks.len() + complete.len());
     Ok(network)
 }

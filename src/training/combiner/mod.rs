@@ -10,7 +10,7 @@ mod reference;
 use rand::SeedableRng;
 
 use self::descent::Recipe;
-use self::reference::{Origin, Reference};
+use self::reference::Reference;
 use super::Random;
 use crate::alignment::{Alignment, Ground, LABELS};
 use crate::evaluation::Case;
@@ -46,7 +46,6 @@ impl Omission {
 struct Lesson<'a> {
     task: &'a Task<'a>,
     reference: &'a Reference,
-    origin: Origin,
 }
 
 /// Fits each network when the pipeline asks for it.
@@ -117,24 +116,18 @@ pub fn fit_combiners(
             .flat_map(|_| [([source, target], alignment.clone()), ([target, source], alignment.mirrored())]);
         let derived =
             both_ways.filter_map(|(ontologies, alignment)| coarser::derived(ontologies, &alignment, &mut random));
-        let derived: Vec<_> = derived.map(|case| (case, Origin::Derived)).collect();
-        let origin = if crosswalk.is_some() { Origin::Crosswalk } else { Origin::Complete };
-        for ((ontologies, alignment), origin) in derived.into_iter().chain([((ontologies, alignment), origin)]) {
+        for (ontologies, alignment) in Vec::from_iter(derived).into_iter().chain([(ontologies, alignment)]) {
             let reference = Reference::new(&alignment, ontologies.each_ref(), crosswalk.clone());
-            cases.push((ontologies, reference, origin));
+            cases.push((ontologies, reference));
         }
     }
-    if cases.iter().all(|(_, reference, _)| reference.true_pairs().is_empty()) {
+    if cases.iter().all(|(_, reference)| reference.true_pairs().is_empty()) {
         return Err(Error::Invalid("the references have no pairs of classes to fit on".into()));
     }
     log::info!("indexing {} cases", cases.len());
-    let tasks = cases.iter().map(|(ontologies, ..)| matcher.task(ontologies.each_ref(), &Alignment::default(), None));
+    let tasks = cases.iter().map(|(ontologies, _)| matcher.task(ontologies.each_ref(), &Alignment::default(), None));
     let tasks: Vec<_> = tasks.collect::<Result<_>>()?;
-    let lessons: Vec<_> = tasks
-        .iter()
-        .zip(&cases)
-        .map(|(task, (_, reference, origin))| Lesson { task, reference, origin: *origin })
-        .collect();
+    let lessons: Vec<_> = tasks.iter().zip(&cases).map(|(task, (_, reference))| Lesson { task, reference }).collect();
     log::info!("retrieving their candidates");
     let searches: Vec<_> = tasks.iter().map(Search::new).collect::<Result<_>>()?;
     log::info!("classifying their references' pairs");

@@ -41,7 +41,7 @@ fn walk_order(index: &Index) -> Vec<usize> {
 
 /// The pieces that teach anything.
 pub fn cut<'a>(lesson: Lesson, evidence: &'a [Evidence], recipe: &Recipe) -> Vec<Piece<'a>> {
-    let Lesson { task, reference, .. } = lesson;
+    let Lesson { task, reference } = lesson;
     let permitted = |&position: &usize| match &evidence[position] {
         candidate if recipe.is_search() => reference.permitted(candidate),
         given => only(reference.label(given.pair)),

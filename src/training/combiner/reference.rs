@@ -41,16 +41,6 @@ pub enum Reference {
     },
 }
 
-/// Where a case comes from. Each origin has its share of every step of a fit.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Origin {
-    Crosswalk,
-    /// Made from a crosswalk.
-    Derived,
-    /// A case with a complete reference, such as a generated one.
-    Complete,
-}
-
 impl Reference {
     /// A reference that is no crosswalk's has every true pair.
     pub fn new(reference: &Alignment, ontologies: [&Ontology; 2], crosswalk: Option<Crosswalk>) -> Self {
