@@ -58,4 +58,7 @@ def test_merging_two_results_changes_no_iri(tmp_path: Path) -> None:
         relata("match", *pair, "-o", tmp_path / name)
         assert len(valid_mappings(tmp_path / name)) == 1
     merged = merge_msdf(parse_sssom_table(tmp_path / "first.tsv"), parse_sssom_table(tmp_path / "second.tsv"))
-    assert sorted(merged.converter.expand(curie) for side in ("subject_id", "object_id") for curie in merged.df[side]) == iris
+    assert (
+        sorted(merged.converter.expand(curie) for side in ("subject_id", "object_id") for curie in merged.df[side])
+        == iris
+    )

@@ -239,7 +239,12 @@ def test_an_earlier_review_is_saved_with_its_author_and_comment(page: Page, tmp_
     given, path = tmp_path / "given.tsv", tmp_path / "page.html"
     header = "subject_id predicate_id object_id mapping_justification author_id mapping_date comment"
     ends = [f"{EXAMPLE}transport/source#Automobile", "skos:exactMatch", f"{EXAMPLE}transport/target#Cars"]
-    notes = {"mapping_justification": "semapv:MappingReview", "author_id": "orcid:0000-0001", "mapping_date": "2024-06-01", "comment": "seen"}
+    notes = {
+        "mapping_justification": "semapv:MappingReview",
+        "author_id": "orcid:0000-0001",
+        "mapping_date": "2024-06-01",
+        "comment": "seen",
+    }
     given.write_text("\t".join(header.split()) + "\n" + "\t".join([*ends, *notes.values()]))
     relata("match", *TRANSPORT[:2], "--input-alignment", given, "--report", path, "-o", tmp_path / "result.tsv")
     page.goto(path.as_uri())
