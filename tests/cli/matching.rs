@@ -9,7 +9,7 @@ fn a_fine_taxonomy_finds_its_equals_and_homes_in_a_coarse_one() {
     let found = statements(&alignment);
     for expected in [
         "Guitars = Guitar",
-        "Clarinets < WoodwindInstrument",
+        "Violins < StringInstrument",
         "Trumpets < BrassInstrument",
         "Cymbals < PercussionInstrument",
     ] {

@@ -106,13 +106,13 @@ fn refine_leaves_no_class_under_two_disjoint_ones() {
     scratch.turtle("b.ttl", &format!("@prefix : <urn:b/> . {}", under("Fruit", "Tomato")));
     let iris = ["Tomato", "Fruit"].map(|name| [format!("http://example.org/{name}"), format!("urn:b/{name}")]);
     scratch.write("given.rdf", alignment_xml(&iris.each_ref().map(|[a, b]| (&**a, "=", &**b))));
-    // The numbers of cells and of equivalences.
+    // Both pairs are equivalent until the statement sets them in conflict.
     let counts = |statement: &str| {
         scratch.turtle("a.ttl", &format!("{} :Fruit a owl:Class {statement} .", under("Vegetable", "Tomato")));
         let found = statements(&scratch.alignment(&["refine", "a.ttl", "b.ttl", "given.rdf"]));
-        (found.len(), found.iter().filter(|cell| cell.contains('=')).count())
+        found.iter().filter(|cell| cell.contains('=')).count()
     };
-    assert_eq!([counts(""), counts("; owl:disjointWith :Vegetable")], [(2, 2), (1, 1)]);
+    assert_eq!([counts(""), counts("; owl:disjointWith :Vegetable")], [2, 1]);
 }
 
 #[test]

@@ -22,7 +22,7 @@ pub fn ranked(task: &Task, scored: &[Scored], side: Side, least: f32) -> Vec<Sel
     let implied: FxHashSet<_> = implied.map(|(view, above)| side.pair(view.entity, above)).collect();
     let open = scored.iter().filter(|scored| scored.probability(relation) >= least && !implied.contains(&scored.pair));
     // A partner that was nearly taken for an equivalent is the closest of all.
-    let likelihood = |scored: &Scored| scored.probability(relation) + scored.probability(Relation::Equal);
+    let likelihood = |scored: &Scored| scored.probability(relation) + scored.probability(Relation::Equal) / 2.0;
     let mut open: Vec<_> =
         open.map(|scored| (likelihood(scored) * specificity(task.view(scored.pair, side).other), scored)).collect();
     open.sort_by(|a, b| b.0.total_cmp(&a.0));

@@ -13,7 +13,7 @@ use crate::alignment::Relation;
 
 /// A correspondence raises the expected F1 when its probability is above half of that F1, which is higher for
 /// equivalences than for the other relations.
-const LEAST_EQUAL: f32 = 0.25;
+const LEAST_EQUAL: f32 = 0.3;
 const LEAST_OTHER: f32 = 0.2;
 /// Minimum probability for the other relations by default. For a subsumption it is that of the most specific broader
 /// class, so the subsumption itself is likelier.

@@ -1,7 +1,6 @@
 //! Fitting the combiner's networks on cases with references.
 
 mod alignments;
-mod coarser;
 mod descent;
 mod gradient;
 mod pieces;
@@ -104,20 +103,10 @@ pub fn fit_combiners(
     for (case, is_complete) in complete.iter().map(|case| (case, true)).chain(partial.iter().map(|case| (case, false)))
     {
         let ontologies = case.ontologies()?;
-        let alignment = case.reference()?.oriented(ontologies.each_ref());
-        let crosswalk = case.crosswalk()?.or_else(|| (!is_complete).then(Default::default));
-        if crosswalk.is_some() && !are_english(ontologies.each_ref()) && !matcher.is_multilingual() {
+        let reference = Reference::new(case, ontologies.each_ref(), is_complete)?;
+        if reference.family().is_some() && !are_english(ontologies.each_ref()) && !matcher.is_multilingual() {
             log::info!("{} is left out, since it is not in English", case.name());
-            continue;
-        }
-        let ([source, target], mut random) = (&ontologies, Random::seed_from_u64(seed + cases.len() as u64));
-        let both_ways = crosswalk
-            .iter()
-            .flat_map(|_| [([source, target], alignment.clone()), ([target, source], alignment.mirrored())]);
-        let derived =
-            both_ways.filter_map(|(ontologies, alignment)| coarser::derived(ontologies, &alignment, &mut random));
-        for (ontologies, alignment) in Vec::from_iter(derived).into_iter().chain([(ontologies, alignment)]) {
-            let reference = Reference::new(&alignment, ontologies.each_ref(), crosswalk.clone());
+        } else {
             cases.push((ontologies, reference));
         }
     }

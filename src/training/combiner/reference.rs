@@ -2,9 +2,10 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::Result;
 use crate::alignment::Relation::{self, Equal, HasPart, Narrower, PartOf};
-use crate::alignment::{Alignment, LABELS, Label};
-use crate::evaluation::{Crosswalk, Judge};
+use crate::alignment::{LABELS, Label};
+use crate::evaluation::{Case, Judge};
 use crate::matching::features::{Evidence, Feature};
 use crate::matching::index::key;
 use crate::matching::pairs::{EntityId, Pair, Side};
@@ -42,19 +43,19 @@ pub enum Reference {
 }
 
 impl Reference {
-    /// A reference that is no crosswalk's has every true pair.
-    pub fn new(reference: &Alignment, ontologies: [&Ontology; 2], crosswalk: Option<Crosswalk>) -> Self {
+    pub fn new(case: &Case, ontologies: [&Ontology; 2], is_complete: bool) -> Result<Self> {
+        let reference = case.reference()?.oriented(ontologies);
         let cells = || reference.stated().filter_map(|cell| Some((locate(cell, ontologies)?, cell)));
         let known = cells().filter_map(|(pair, cell)| {
             Some((pair, TruePair { relation: cell.predicate.known()?, measure: cell.confidence }))
         });
         let pairs: FxHashMap<_, _> = known.collect();
-        if let Some(crosswalk) = crosswalk {
+        if let Some(crosswalk) = case.crosswalk()?.or_else(|| (!is_complete).then(Default::default)) {
             let judge =
                 Judge::new(cells().map(|(pair, cell)| (pair, cell.predicate.known())), crosswalk.complete).into();
             let has_parts =
                 ontologies.iter().flat_map(|ontology| ontology.classes()).any(|class| !class.wholes.is_empty());
-            return Self::Crosswalk { pairs, judge, family: crosswalk.family, has_parts };
+            return Ok(Self::Crosswalk { pairs, judge, family: crosswalk.family, has_parts });
         }
         let (mut implied, mut has_equivalent) = (FxHashSet::default(), FxHashSet::default());
         for ((pair, cell), side) in pairs.iter().flat_map(|cell| Side::BOTH.map(|side| (cell, side))) {
@@ -67,7 +68,7 @@ impl Reference {
                 );
             }
         }
-        Self::Complete { pairs, implied, has_equivalent }
+        Ok(Self::Complete { pairs, implied, has_equivalent })
     }
 
     pub fn true_pairs(&self) -> &FxHashMap<Pair, TruePair> {
