@@ -1,7 +1,11 @@
 //! The prefixes that registries and common use give to namespaces.
 
 pub const OBO: &str = "http://purl.obolibrary.org/obo/";
+pub const OBO_IN_OWL: &str = "http://www.geneontology.org/formats/oboInOwl#";
 pub const MELT: &str = "http://melt.dws.uni-mannheim.de/relation#";
+
+/// In bytes. A namespace or a base is copied into every IRI, so a long one could fill the memory from a small file.
+pub const LONGEST_NAMESPACE: usize = 2048;
 
 /// Each namespace, with the prefix that is written for it and then others that are understood.
 const REGISTERED: [(&str, &[&str]); 42] = [
@@ -22,7 +26,7 @@ const REGISTERED: [(&str, &[&str]); 42] = [
     ("http://semanticscience.org/resource/SIO_", &["SIO"]),
     ("http://snomed.info/id/", &["SCTID", "SNOMEDCT", "SNOMEDCT_US"]),
     ("http://www.ebi.ac.uk/efo/EFO_", &["EFO"]),
-    ("http://www.geneontology.org/formats/oboInOwl#", &["oboInOwl", "oio"]),
+    (OBO_IN_OWL, &["oboInOwl", "oio"]),
     ("http://www.orpha.net/ORDO/Orphanet_", &["Orphanet", "ORDO", "ORPHA"]),
     ("http://www.w3.org/1999/02/22-rdf-syntax-ns#", &["rdf"]),
     ("http://www.w3.org/2000/01/rdf-schema#", &["rdfs"]),

@@ -25,9 +25,6 @@ use crate::ontology::syntax::Syntax;
 use crate::sets::as_set;
 use crate::{Error, Result, files};
 
-/// A prefix or a base is copied into every IRI, so a long one could fill the memory from a small file.
-const LONGEST_NAMESPACE: usize = 2048;
-
 /// A way to write an alignment.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Format {

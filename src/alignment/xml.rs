@@ -9,7 +9,8 @@ use quick_xml::name::QName;
 use rustc_hash::FxHashSet;
 use url::Url;
 
-use super::{Alignment, Correspondence, LONGEST_NAMESPACE, Predicate, parse_confidence};
+use super::{Alignment, Correspondence, Predicate, parse_confidence};
+use crate::curies::LONGEST_NAMESPACE;
 use crate::xml::{can_hold, escape, walk};
 use crate::{Error, Result};
 

@@ -2,7 +2,7 @@
 
 use super::builder::PropertyLink;
 use super::{AnnotationKind, EntityKind, Link};
-use crate::curies::OBO;
+use crate::curies::{OBO, OBO_IN_OWL};
 
 const RDF: &str = "http://www.w3.org/1999/02/22-rdf-syntax-ns#";
 const RDFS: &str = "http://www.w3.org/2000/01/rdf-schema#";
@@ -10,7 +10,6 @@ const OWL: &str = "http://www.w3.org/2002/07/owl#";
 const XSD: &str = "http://www.w3.org/2001/XMLSchema#";
 const SKOS: &str = "http://www.w3.org/2004/02/skos/core#";
 const SKOS_XL: &str = "http://www.w3.org/2008/05/skos-xl#";
-const OBO_IN_OWL: &str = "http://www.geneontology.org/formats/oboInOwl#";
 const DCTERMS: &str = "http://purl.org/dc/terms/";
 const DC: &str = "http://purl.org/dc/elements/1.1/";
 const DCAM: &str = "http://purl.org/dc/dcam/";

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use serde_norway::Value;
 
 use super::Prefixes;
-use crate::alignment::LONGEST_NAMESPACE;
+use crate::curies::LONGEST_NAMESPACE;
 use crate::ontology::Ontology;
 use crate::{Result, curies, files};
 

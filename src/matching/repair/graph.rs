@@ -16,7 +16,7 @@ pub type Hierarchy = DiGraph<(), ()>;
 pub type Implication = [Node; 2];
 
 /// The sizes of the searches for a cycle. An implication that outgrows the last, upwards and downwards, is taken
-/// for a conflict. Only one that lies on a cycle with other cells is ever searched.
+/// for a conflict. A search stays among the classes that all the cells together would put on one cycle with it.
 const SEARCH_SIZES: [usize; 3] = [64, 1024, 16_384];
 
 /// For the source's entity and then the target's, the implication that puts it under the other.

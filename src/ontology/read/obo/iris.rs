@@ -3,10 +3,8 @@
 use oxrdf::NamedNode;
 use rustc_hash::FxHashMap;
 
-use crate::curies::{self, OBO};
+use crate::curies::{self, LONGEST_NAMESPACE, OBO};
 
-/// In bytes. A namespace is copied into every IRI.
-const LONGEST_NAMESPACE: usize = 2048;
 /// The vocabularies that OBO files use without declaring them.
 const BUILT_IN: [&str; 9] = ["owl", "rdf", "rdfs", "xsd", "skos", "oboInOwl", "dcterms", "dce", "foaf"];
 

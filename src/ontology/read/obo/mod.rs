@@ -12,7 +12,7 @@ pub use self::iris::Iris;
 use self::iris::is_url;
 use super::Sink;
 use super::terms::{annotation, define, owl, some, statement};
-use crate::curies::OBO;
+use crate::curies::{OBO, OBO_IN_OWL};
 use crate::files::Text;
 use crate::ontology::AnnotationKind;
 use crate::{Error, Result};
@@ -70,7 +70,7 @@ fn synonym(scope: &str) -> NamedNode {
 }
 
 pub fn in_obo_in_owl(name: &str) -> NamedNode {
-    NamedNode::new_unchecked(["http://www.geneontology.org/formats/oboInOwl#", name].concat())
+    NamedNode::new_unchecked([OBO_IN_OWL, name].concat())
 }
 
 /// Writes the statements of one stanza.
