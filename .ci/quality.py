@@ -11,6 +11,7 @@ from pathlib import Path
 from statistics import mean
 
 import crosswalks
+import mapping
 import whole_system
 from common import cases, ontologies, read, relata, score
 from relation_typing import PUBLISHED, confusion, filtering, micro_f1, ours
@@ -21,6 +22,9 @@ FLOORS = {
     "left-out crosswalks, typed F1": 0.37,
     "the same crosswalks, built-in combiner, equivalence F1": 0.57,
     "the same crosswalks, built-in combiner, typed F1": 0.51,
+    "left-out crosswalks, right target first": 0.0,
+    "left-out crosswalks, right target in five": 0.0,
+    "left-out crosswalks, gain from a confirmed fifth": 0.0,
     "G1-G7 exact F1": 0.54,
     "G1-G7 closure F1": 0.68,
     "Anatomy F1": 0.915,
@@ -53,13 +57,26 @@ def matched(case: Path, scorer: Path, work: Path) -> dict[str, float]:
     return {measure: scores[measure]["f1"] for measure in measures}
 
 
+def independently(*arguments: object) -> dict[str, float]:
+    command = [sys.executable, *map(str, arguments)]
+    return dict(ast.literal_eval(subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True).stdout))
+
+
 def crosswalk_figures(found: str, case: Path, scorer: Path, work: Path) -> dict[str, float]:
     (work / "found.rdf").write_text(found, "utf-8")
-    command = [sys.executable, str(scorer), "crosswalk", str(work / "found.rdf"), str(case)]
-    theirs = ast.literal_eval(subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True).stdout)
+    theirs = independently(scorer, "crosswalk", work / "found.rdf", case)
     own = crosswalks.scored(read(found), case)
     assert own == theirs, f"{case.name}: relata says {own}, the scorer {theirs}"
     return own
+
+
+def ranking_figures(case: Path, folds: Path, scorer: Path, work: Path) -> list[float]:
+    flags = ("--combiner", crosswalks.left_out_combiner(case, folds))
+    (work / "mapped.csv").write_text(mapping.mapped(case, *flags), "utf-8")
+    own = mapping.ranked(mapping.mapped(case, *flags), mapping.places(case))
+    theirs = independently(scorer, "ranking", work / "mapped.csv", case)
+    assert list(own.values()) == list(theirs.values()), f"{case.name}: the benchmark says {own}, the scorer {theirs}"
+    return [own["first"], own["in five"], mapping.gain(case, *flags)]
 
 
 def quick_crosswalks(data: Path, scorer: Path, work: Path) -> list[float]:
@@ -70,13 +87,15 @@ def quick_crosswalks(data: Path, scorer: Path, work: Path) -> list[float]:
     relata("model", "fit", work / "corpus/tasks", *quick, "--folds", folds, "-o", work / "combiner.json")
     left_out = [crosswalks.left_out(case, folds) for case in quick]
     built_in = [relata("match", *crosswalks.ontologies(case), "--homes=all") for case in quick]
-    return [
+    rankings = [ranking_figures(case, folds, scorer, work) for case in quick]
+    matches = [
         figure
         for alignments in (left_out, built_in)
         for figure in crosswalks.means(
             crosswalk_figures(found, case, scorer, work) for found, case in zip(alignments, quick, strict=True)
         ).values()
     ]
+    return [*matches, *map(mean, zip(*rankings, strict=True))]
 
 
 def main(data: Path, scorer: Path, work: Path) -> None:

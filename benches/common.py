@@ -127,7 +127,7 @@ def peer(*arguments: object) -> tuple[float, float]:
 
 
 def figure(value: float) -> str:
-    return f"{value:.3f}".removeprefix("0")
+    return f"{value:.3f}".removeprefix("0").replace("-0.", "-.")
 
 
 def with_mean(values: Sequence[float]) -> list[str]:

@@ -43,6 +43,10 @@ def crosswalks(data: Path) -> list[Path]:
     return sorted(description.parent for description in (data / "crosswalks").glob("*/case.json"))
 
 
+def core(data: Path) -> list[Path]:
+    return [case for case in crosswalks(data) if case.name not in NOT_CORE]
+
+
 def ontologies(case: Path) -> list[Path]:
     return [case / "source.ttl.gz", case / "target.ttl.gz"]
 
@@ -55,16 +59,23 @@ def reference(case: Path) -> Cells:
     return read(gzip.decompress((case / "reference.rdf.gz").read_bytes()).decode())
 
 
+def folds_of(model: str, options: Namespace) -> Path:
+    return fitted(f"{model}-combiner", options) / "folds"
+
+
+def left_out_combiner(case: Path, folds: Path) -> Path:
+    return folds / f"{description(case)['family']}.json"
+
+
 @functools.cache
 def left_out(case: Path, folds: Path, *flags: str) -> str:
     """relata's alignment, by the combiner in `folds` that has not seen the case's family."""
-    combiner = folds / f"{description(case)['family']}.json"
-    return relata("match", *ontologies(case), "--homes=all", "--combiner", combiner, *flags)
+    return relata("match", *ontologies(case), "--homes=all", "--combiner", left_out_combiner(case, folds), *flags)
 
 
 def ours(case: Path, options: Namespace) -> str:
     model = "multilingual" if case.name in NOT_ENGLISH else "english"
-    return left_out(case, fitted(f"{model}-combiner", options) / "folds", f"--model={model}")
+    return left_out(case, folds_of(model, options), f"--model={model}")
 
 
 def scored(cells: Cells, case: Path) -> Figures:
@@ -73,9 +84,9 @@ def scored(cells: Cells, case: Path) -> Figures:
     return {measure: score["f1"] for measure, score in json.loads(report)["crosswalk"].items() if score}
 
 
-def means(figures: Iterable[Figures]) -> Figures:
+def means(figures: Iterable[Figures], measures: Iterable[str] = MEASURES) -> Figures:
     figures = list(figures)
-    return {measure: mean(case[measure] for case in figures if measure in case) for measure in MEASURES}
+    return {measure: mean(case[measure] for case in figures if measure in case) for measure in measures}
 
 
 def by_logmap(case: Path, options: Namespace) -> Cells:
@@ -94,15 +105,15 @@ def by_nearest_name(case: Path) -> Cells:
 
 
 def crosswalk_peers(options: Namespace) -> None:
-    core = [case for case in crosswalks(options.data) if case.name not in NOT_CORE]
+    cases = core(options.data)
     systems: dict[str, Callable[[Path], Cells]] = {
         "relata": lambda case: read(ours(case, options)),
         "nearest name": by_nearest_name,
         "LogMap": lambda case: by_logmap(case, options),
     }
-    print_header(f"Mean of {len(core)} core crosswalks", [f"{measure} F1" for measure in MEASURES])
+    print_header(f"Mean of {len(cases)} core crosswalks", [f"{measure} F1" for measure in MEASURES])
     for name, system in systems.items():
-        print_row(name, map(figure, means(scored(system(case), case) for case in core).values()))
+        print_row(name, map(figure, means(scored(system(case), case) for case in cases).values()))
 
 
 def crosswalk_cases(options: Namespace) -> None:

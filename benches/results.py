@@ -9,6 +9,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 import crosswalks
+import mapping
 import relation_typing
 import speed
 import whole_system
@@ -16,7 +17,9 @@ from common import PROJECT, parser
 
 PAGE = PROJECT / "docs/results.md"
 TABLES: dict[str, Callable[[argparse.Namespace], None]] = {
-    table.__name__: table for module in (crosswalks, whole_system, relation_typing, speed) for table in module.TABLES
+    table.__name__: table
+    for module in (crosswalks, mapping, whole_system, relation_typing, speed)
+    for table in module.TABLES
 }
 
 

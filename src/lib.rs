@@ -47,6 +47,7 @@ pub mod report;
 pub mod server;
 mod sets;
 pub mod synonyms;
+pub mod table;
 pub mod training;
 pub mod wordnet;
 mod xml;

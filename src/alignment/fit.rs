@@ -43,8 +43,9 @@ impl Alignment {
         let stranger = |cell: &Correspondence, [source, target]: [&Ontology; 2]| {
             [source.entity(&cell.source), target.entity(&cell.target)].iter().position(Option::is_none)
         };
-        let cells = self.correspondences();
-        let strange: Vec<_> = cells.iter().filter_map(|cell| Some((cell, stranger(cell, [source, target])?))).collect();
+        let cells = Vec::from_iter(self.correspondences().iter().filter(|cell| !cell.is_no_match()));
+        let strange: Vec<_> =
+            cells.iter().filter_map(|&cell| Some((cell, stranger(cell, [source, target])?))).collect();
         let &(example, side) = strange.first()?;
         let swapped = strange.iter().filter(|(cell, _)| stranger(cell, [target, source]).is_none()).count();
         Some(if 2 * swapped > strange.len() {

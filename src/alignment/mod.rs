@@ -25,6 +25,9 @@ use crate::ontology::syntax::Syntax;
 use crate::sets::as_set;
 use crate::{Error, Result, files};
 
+/// SSSOM's target for a source that nothing fits.
+pub(crate) const NO_TERM: &str = "https://w3id.org/sssom/NoTermFound";
+
 /// A way to write an alignment.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Format {
@@ -61,6 +64,8 @@ pub struct Correspondence {
     pub confidence: f32,
     /// The evidence that decided it, the strongest first. Empty if it was read from a file.
     pub reasons: Vec<Reason>,
+    /// The source's and the target's name that were most alike, unless those are the preferred ones.
+    pub names: Option<Box<[String; 2]>>,
     /// What each row of SSSOM that states it says of its author, date and justification.
     pub provenance: Vec<Provenance>,
 }
@@ -72,12 +77,27 @@ impl Correspondence {
     }
 
     pub(crate) fn stating(source: String, target: String, predicate: Predicate, confidence: f32) -> Self {
-        Self { source, target, predicate, confidence, reasons: Vec::new(), provenance: Vec::new() }
+        Self { source, target, predicate, confidence, reasons: Vec::new(), names: None, provenance: Vec::new() }
+    }
+
+    /// Says that nothing in the target fits a source entity.
+    pub fn no_match(source: &str, confidence: f32) -> Self {
+        Self::new(source, NO_TERM, Relation::Equal, confidence)
+    }
+
+    /// Whether it says that nothing fits.
+    pub fn is_no_match(&self) -> bool {
+        self.target == NO_TERM
+    }
+
+    pub(crate) fn is_stated(&self) -> bool {
+        self.predicate.rejected().is_none() && !self.is_no_match()
     }
 
     /// The same statement with the sides swapped. A relation that relata does not know stays as it is.
-    pub(crate) fn mirrored(self) -> Self {
+    pub(crate) fn mirrored(mut self) -> Self {
         let predicate = self.predicate.known().map(Relation::mirrored).map_or(self.predicate, Predicate::Known);
+        self.names.iter_mut().for_each(|names| names.reverse());
         Self { source: self.target, target: self.source, predicate, ..self }
     }
 
@@ -103,7 +123,11 @@ impl Alignment {
     /// Reads the Alignment format, SSSOM, one of Bio-ML's tables, or SKOS and OWL statements in any syntax. The content
     /// tells which, not the file's name.
     pub fn from_path(path: impl AsRef<Path>) -> Result<Self> {
-        let (path, text) = (path.as_ref(), Text::open(path.as_ref())?.limited(files::LARGEST_TEXT)?);
+        Self::from_text(Text::open(path.as_ref())?, path.as_ref())
+    }
+
+    pub(crate) fn from_text(text: Text, path: &Path) -> Result<Self> {
+        let text = text.limited(files::LARGEST_TEXT)?;
         let refusal = || {
             Error::content(
                 path,
@@ -142,10 +166,25 @@ impl Alignment {
         text.map_err(|error| Error::Invalid(format!("cannot write the alignment: {error}")))
     }
 
-    /// The correspondences other than rejections. Only these are ever written, since MELT and other
-    /// tools take even a negated row for a mapping.
+    /// The correspondences other than rejections and those that say that nothing fits. No rejection is ever written,
+    /// since MELT and other tools take even a negated row for a mapping.
     pub fn stated(&self) -> impl Iterator<Item = &Correspondence> {
-        self.correspondences.iter().filter(|cell| cell.predicate.rejected().is_none())
+        self.correspondences.iter().filter(|cell| cell.is_stated())
+    }
+
+    /// The same, with each `skos:closeMatch` as the overlap that a mapping writes that way.
+    #[must_use]
+    pub fn with_close_matches_as_overlaps(mut self) -> Self {
+        let close = Predicate::overlap().iri();
+        for cell in self.correspondences.iter_mut().filter(|cell| cell.is_stated() && cell.predicate.iri() == close) {
+            cell.predicate = Predicate::overlap();
+        }
+        self.correspondences.into_iter().collect()
+    }
+
+    /// The cells that say that nothing fits a source entity. Only SSSOM can hold them.
+    pub fn no_matches(&self) -> impl Iterator<Item = &Correspondence> {
+        self.correspondences.iter().filter(|cell| cell.is_no_match())
     }
 
     /// The stated correspondences as an alignment of their own, to be scored.
@@ -194,7 +233,7 @@ impl FromIterator<Correspondence> for Alignment {
 }
 
 /// Reads `0.5`, `0,5` or `50%`. No number means no doubt.
-fn parse_confidence(text: &str) -> Option<f32> {
+pub(crate) fn parse_confidence(text: &str) -> Option<f32> {
     let (number, whole) = text.strip_suffix('%').map_or((text, 1.0), |percent| (percent.trim_end(), 100.0));
     let number = if text.is_empty() { Some(1.0) } else { number.replace(',', ".").parse().ok() };
     number.filter(|number: &f32| number.is_finite()).map(|number| number / whole)

@@ -33,10 +33,11 @@ const SPELLINGS: [(&str, &str, &[&str]); 12] = [
     (UNKNOWN, "melt:Unknown", &["Unknown", ""]),
 ];
 const CLOSE: &str = "Close";
+const OVERLAP: &str = "~";
 const UNKNOWN: &str = "?";
 /// The Alignment API may name a relation by its Java class.
 const JAVA_PACKAGE: &str = "fr.inrialpes.exmo.align.impl.rel.";
-/// Gives an IRI to a symbol that no vocabulary has one for, such as `~`.
+/// Gives an IRI to a symbol that no vocabulary has one for.
 pub(super) const SYMBOLS: &str = "urn:relata:relation:";
 const NEGATION: &str = "not ";
 
@@ -81,17 +82,27 @@ impl Predicate {
         self.known().is_none() && ![CLOSE, UNKNOWN].contains(&self.symbol())
     }
 
+    /// `~`: the two have members in common, and neither contains the other.
+    pub fn overlap() -> Self {
+        Self::Other(OVERLAP.into())
+    }
+
+    /// Whether it is `~`.
+    pub fn is_overlap(&self) -> bool {
+        self.symbol() == OVERLAP
+    }
+
     /// Whether it is `?`, which in a reference makes a pair neither right nor wrong.
     pub(crate) fn is_unknown(&self) -> bool {
         self.symbol() == UNKNOWN
     }
 
-    pub(super) fn negated(&self) -> Self {
+    pub(crate) fn negated(&self) -> Self {
         Self::Other(format!("{NEGATION}{}", self.symbol()))
     }
 
     /// Reads a symbol, a CURIE of a common vocabulary, or an IRI.
-    pub(super) fn parse(text: &str) -> Self {
+    pub(crate) fn parse(text: &str) -> Self {
         if let Some(relation) = Relation::from_symbol(text) {
             return Self::Known(relation);
         }
@@ -119,7 +130,7 @@ impl Predicate {
 
     /// The predicate of a mapping, which holds between entities of any kind.
     pub(crate) fn iri(&self) -> String {
-        let symbol = self.symbol();
+        let symbol = if self.is_overlap() { CLOSE } else { self.symbol() };
         match SPELLINGS.iter().find(|row| row.0 == symbol) {
             Some((_, predicate, _)) => expand(predicate).into(),
             None if oxrdf::NamedNodeRef::new(symbol).is_ok() => symbol.into(),

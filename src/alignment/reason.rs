@@ -20,6 +20,8 @@ pub enum Ground {
     Structure,
     /// The other pairs: rivals, anchors and the task's mix of relations.
     OtherPairs,
+    /// Where the input alignment puts a class's relatives, and classes that are worded like it.
+    Confirmed,
     /// The mediating ontology.
     Background,
     /// The input alignment states it.
@@ -40,6 +42,7 @@ impl Ground {
             Self::Classifier => "relation classifier",
             Self::Structure => "structure",
             Self::OtherPairs => "other pairs",
+            Self::Confirmed => "confirmed pairs",
             Self::Background => "background",
             Self::Trusted => "input alignment",
             Self::Repair => "weakened by repair",

@@ -1,12 +1,12 @@
 use std::path::PathBuf;
 
-use relata::alignment::Alignment;
-use relata::matching::RelationKind;
+use relata::matching::{Mapping, RelationKind};
 use relata::report::AlignmentPage;
 
 use super::options::{MatcherOptions, Relations};
 use super::output::Output;
-use super::report::{Review, title, warn_of_misfit};
+use super::report::{Review, title};
+use super::sides::Decisions;
 
 /// Find the related classes of two ontologies, and say how they relate
 #[derive(clap::Args)]
@@ -19,13 +19,12 @@ Examples:
   relata match mouse.owl human.owl --relations equivalence"
 )]
 pub struct Match {
-    /// An ontology or a taxonomy: RDF, OWL, OBO, CSV or TSV
+    /// An ontology or a taxonomy: RDF, OWL, OBO, a spreadsheet or a list; FILE#SHEET names a workbook's sheet
     source: PathBuf,
     /// The other ontology
     target: PathBuf,
-    /// Trusted pairs, as Alignment XML, SSSOM or statements: they guide the search and stay in the result. Rejected ones stay out
-    #[arg(long, value_name = "FILE")]
-    input_alignment: Option<PathBuf>,
+    #[command(flatten)]
+    decisions: Decisions,
     #[command(flatten)]
     output: Output,
     #[command(flatten)]
@@ -41,21 +40,18 @@ impl Match {
         let inputs = [&self.source, &self.target];
         let read = inputs.into_iter().chain(self.matcher.files());
         self.output.check(read.clone())?;
-        let reference = self.review.prepare(&self.output, read.chain(&self.input_alignment))?;
-        let trusted = self.input_alignment.as_ref().map(Alignment::from_path).transpose()?.unwrap_or_default();
-        if let Some(path) = &self.input_alignment {
-            self.output.check_replacing(path, &trusted)?;
-        }
-        let (ontologies, matchers) =
-            rayon::join(|| self.matcher.reader()?.read_both(&self.source, &self.target), || self.matcher.load());
-        let [source, target] = &ontologies?;
-        let trusted = trusted.oriented([source, target]);
+        let reference = self.review.prepare(&self.output, read.chain(&self.decisions.paths))?;
+        let reader = self.matcher.reader()?.with_lists();
+        let (sides, matchers) =
+            rayon::join(|| reader.read_with_rows(&self.source, &self.target), || self.matcher.load());
+        let (rows, target) = &sides?;
+        let source = &rows.ontology;
         log::info!("{} source and {} target classes", source.classes().len(), target.classes().len());
-        if let Some(path) = &self.input_alignment {
-            warn_of_misfit(path, &trusted, [source, target]);
-        }
-        let alignment = matchers?
-            .with([source, target], |matcher| matcher.extend(source, target, &trusted, &self.relations.kinds))?;
+        let (trusted, kinds) = (self.decisions.read(rows, target, &self.output)?, &self.relations.kinds);
+        let (alignment, mapping) = matchers?.with([source, target], |matcher| match self.review.is_wanted() {
+            true => matcher.extend_with_candidates([source, target], &trusted, kinds),
+            false => Ok((matcher.extend(source, target, &trusted, kinds)?, Mapping::default())),
+        })?;
         let empty = [(source, &self.source), (target, &self.target)]
             .into_iter()
             .find(|(ontology, _)| ontology.classes().is_empty() && alignment.stated().next().is_none());
@@ -73,6 +69,6 @@ impl Match {
             decided: Some(&trusted),
             reference: reference.as_ref(),
         };
-        self.review.deliver(&self.output, page)
+        self.review.deliver(&self.output, page, &mapping)
     }
 }

@@ -7,6 +7,7 @@ mod corpus;
 mod evaluate;
 mod interrupt;
 mod logger;
+mod map;
 mod matching;
 mod melt;
 mod model;
@@ -15,6 +16,7 @@ mod output;
 mod refine;
 mod report;
 mod serve;
+mod sides;
 mod synonyms;
 mod table;
 mod train;
@@ -28,6 +30,7 @@ use clap::{Parser, Subcommand};
 #[command(
     version,
     after_help = "Examples:
+  relata map shop.xlsx taxonomy.txt -o mapped.xlsx
   relata match shop.owl catalogue.ttl -o alignment.rdf --report review.html
   relata refine shop.owl catalogue.ttl logmap.rdf -o typed.sssom.tsv
   relata classify apple fruit
@@ -47,6 +50,7 @@ pub struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Map(map::Map),
     Match(matching::Match),
     Refine(refine::Refine),
     Classify(classify::Classify),
@@ -73,6 +77,7 @@ impl Cli {
         }
         rayon::ThreadPoolBuilder::new().num_threads(self.threads.map_or(0, NonZeroUsize::get)).build_global()?;
         match self.command {
+            Command::Map(command) => command.run(),
             Command::Match(command) => command.run(),
             Command::Refine(command) => command.run(),
             Command::Evaluate(command) => command.run(),

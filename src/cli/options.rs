@@ -12,6 +12,7 @@ use relata::ontology::Reader;
 use relata::training::FineTuning;
 
 use super::choice::one_of;
+use super::sides::Columns;
 
 #[derive(Args)]
 pub struct EngineOptions {
@@ -61,6 +62,8 @@ pub struct MatcherOptions {
     /// A property that holds the preferred names, as an IRI or a CURIE; may be given several times
     #[arg(long = "name-property", env = "RELATA_NAME_PROPERTY", value_name = "IRI")]
     name_properties: Vec<String>,
+    #[command(flatten)]
+    columns: Columns,
     /// Which classes get their most specific broader class on the other side [default: new; auto for serve, melt and evaluate]
     #[arg(long, env = "RELATA_HOMES", value_parser = one_of::<Homes>())]
     homes: Option<Homes>,
@@ -83,7 +86,9 @@ impl MatcherOptions {
     }
 
     pub fn reader(&self) -> Result<Reader> {
-        self.name_properties.iter().try_fold(Reader::default(), |reader, property| reader.with_name_property(property))
+        self.name_properties
+            .iter()
+            .try_fold(self.columns.apply_to(Reader::default()), |reader, property| reader.with_name_property(property))
     }
 
     pub fn load(&self) -> Result<Matchers> {

@@ -8,6 +8,7 @@ use anyhow::ensure;
 use relata::alignment::{Alignment, Format};
 use relata::files;
 use relata::ontology::Ontology;
+use relata::table::TableFormat;
 
 #[derive(clap::Args)]
 pub struct Output {
@@ -26,10 +27,12 @@ impl Output {
         self.path().map_or(Ok(()), |path| check_place(path, inputs))
     }
 
-    /// A result may replace the Alignment XML that it was made from, but no review and no SSSOM table.
+    /// A result may replace the Alignment XML that it was made from, but no review and no table.
     pub fn check_replacing(&self, path: &Path, alignment: &Alignment) -> anyhow::Result<()> {
         let has_rejections = alignment.stated().count() < alignment.correspondences().len();
-        let would_lose = has_rejections || Format::of_path(path) != Format::Xml;
+        let is_table =
+            TableFormat::of_path(path).map_or(true, |it| matches!(it, TableFormat::Xlsx | TableFormat::CsvForExcel));
+        let would_lose = has_rejections || is_table || Format::of_path(path) != Format::Xml;
         ensure!(
             !(would_lose && self.path().is_some_and(|result| is_same_file(result, path))),
             "{} is an input, and a result has none of its rejections or notes; choose another file for the result",
@@ -39,9 +42,13 @@ impl Output {
     }
 
     pub fn write(&self, text: &str) -> anyhow::Result<()> {
+        self.write_bytes(text.as_bytes())
+    }
+
+    pub fn write_bytes(&self, bytes: &[u8]) -> anyhow::Result<()> {
         match self.path() {
-            Some(path) => write_file(path, text),
-            None => print(text),
+            Some(path) => Ok(files::write_atomically(path, bytes)?),
+            None => print_bytes(bytes),
         }
     }
 
@@ -57,7 +64,7 @@ impl Output {
 }
 
 pub fn check_place<'a>(path: &Path, inputs: impl IntoIterator<Item = &'a PathBuf>) -> anyhow::Result<()> {
-    let path = &*files::local_path(path)?;
+    let path = &*files::result_path(path)?;
     let has_folder = std::path::absolute(path)?.parent().is_some_and(|folder| folder.is_dir());
     ensure!(has_folder, "cannot write {}: its folder does not exist", path.display());
     ensure!(!path.is_dir(), "cannot write {}: it is a folder", path.display());
@@ -80,7 +87,11 @@ pub fn write_file(path: &Path, text: &str) -> anyhow::Result<()> {
 }
 
 pub fn print(text: &str) -> anyhow::Result<()> {
+    print_bytes(text.as_bytes())
+}
+
+fn print_bytes(bytes: &[u8]) -> anyhow::Result<()> {
     let mut stdout = std::io::stdout().lock();
-    stdout.write_all(text.as_bytes())?;
+    stdout.write_all(bytes)?;
     Ok(stdout.flush()?)
 }

@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use relata::alignment::Alignment;
-use relata::matching::Refinement;
+use relata::matching::{Mapping, Refinement};
 use relata::report::AlignmentPage;
 
 use super::options::MatcherOptions;
@@ -18,7 +18,7 @@ Examples:
   relata refine shop.owl catalogue.ttl mappings.sssom.tsv --keep-all -o typed.sssom.tsv"
 )]
 pub struct Refine {
-    /// An ontology or a taxonomy: RDF, OWL, OBO, CSV or TSV
+    /// An ontology or a taxonomy: RDF, OWL, OBO or a spreadsheet; FILE#SHEET names a workbook's sheet
     source: PathBuf,
     /// The other ontology
     target: PathBuf,
@@ -61,6 +61,6 @@ impl Refine {
             decided: None,
             reference: reference.as_ref(),
         };
-        self.review.deliver(&self.output, page)
+        self.review.deliver(&self.output, page, &Mapping::default())
     }
 }

@@ -4,8 +4,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::ensure;
 use relata::alignment::Alignment;
+use relata::matching::Mapping;
 use relata::ontology::Ontology;
-use relata::report::AlignmentPage;
+use relata::report::{AlignmentPage, Candidates};
 
 use super::output::{Output, check_place, is_same_file, write_file};
 
@@ -49,6 +50,10 @@ pub struct Review {
 }
 
 impl Review {
+    pub fn is_wanted(&self) -> bool {
+        self.report.is_wanted()
+    }
+
     /// Checks the page's place, and reads the reference.
     pub fn prepare<'a>(
         &'a self,
@@ -61,14 +66,14 @@ impl Review {
     }
 
     /// Writes the result, and the page even if the result's reader has gone.
-    pub fn deliver(&self, output: &Output, page: AlignmentPage) -> anyhow::Result<()> {
+    pub fn deliver(&self, output: &Output, page: AlignmentPage, mapping: &Mapping) -> anyhow::Result<()> {
         let reference = page.reference.map(|reference| reference.clone().oriented(page.ontologies));
         if let (Some(path), Some(reference)) = (&self.reference, &reference) {
             warn_of_misfit(path, reference, page.ontologies);
         }
         let page = AlignmentPage { reference: reference.as_ref(), ..page };
         let written = output.write_alignment(page.alignment, page.ontologies);
-        self.report.write(|| page.to_html()).and(written)
+        self.report.write(|| page.to_html_with(Candidates { mapping, rows: None })).and(written)
     }
 }
 

@@ -3,6 +3,7 @@
 mod encoding;
 pub(crate) mod escapes;
 mod text;
+mod workbook;
 
 use std::borrow::Cow;
 use std::fs;
@@ -26,8 +27,16 @@ pub fn is_standard_input(path: &Path) -> bool {
     path.as_os_str() == "-"
 }
 
-/// The file that an argument means: a `file:` URL's path, or else the argument itself.
+/// The workbook and the sheet of an argument such as `shop.xlsx#Categories`, unless a file has that very name.
+fn sheet_of(path: &Path) -> Option<(&Path, &str)> {
+    let text = path.to_str().filter(|text| text.contains('#') && !path.exists())?;
+    let mut parts = text.match_indices('#').map(|(mark, _)| (Path::new(&text[..mark]), &text[mark + 1..]));
+    parts.find(|(file, _)| file.is_file())
+}
+
+/// The file that an argument means: a `file:` URL's path, the workbook of a sheet, or else the argument itself.
 pub fn local_path(path: &Path) -> Result<Cow<'_, Path>> {
+    let path = sheet_of(path).map_or(path, |(workbook, _)| workbook);
     let url = path.to_str().filter(|text| text.contains(":/")).and_then(|text| Url::parse(text).ok());
     let refusal = |reason| Error::content(path, None, reason);
     match url.as_ref().map(|url| (url.scheme(), url)) {
@@ -35,6 +44,11 @@ pub fn local_path(path: &Path) -> Result<Cow<'_, Path>> {
         Some(("http" | "https", _)) => Err(refusal("not a file on this machine; download it first")),
         _ => Ok(path.into()),
     }
+}
+
+/// The same for a file that is to be written. It never stands for another that has a part of its name.
+pub fn result_path(path: &Path) -> Result<Cow<'_, Path>> {
+    if sheet_of(path).is_some() { Ok(path.into()) } else { local_path(path) }
 }
 
 /// Reads all of a [`Text`].
@@ -72,7 +86,7 @@ pub fn discard_drafts() -> impl Sized {
 }
 
 pub(crate) fn write_with(path: &Path, fill: impl FnOnce(&mut fs::File) -> std::io::Result<()>) -> Result<()> {
-    let path = &*local_path(path)?;
+    let path = &*result_path(path)?;
     let write = || {
         let existing = fs::metadata(path).ok();
         // Renaming over a device or a pipe would replace it.
@@ -113,7 +127,7 @@ pub fn prepare_folder(path: &Path) -> Result<()> {
 
 /// Refuses a file that [`write_atomically`] could not write, or that is marked read-only.
 pub fn check_writable(path: &Path) -> Result<()> {
-    let path = &*local_path(path)?;
+    let path = &*result_path(path)?;
     let check = || {
         match fs::metadata(path) {
             // Opening a pipe would wait for its reader.

@@ -9,13 +9,12 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use encoding_rs::{Decoder, DecoderResult, Encoding, UTF_8};
 use flate2::read::MultiGzDecoder;
 
-use super::{LARGEST_TEXT, is_standard_input, line_at, local_path};
+use super::{LARGEST_TEXT, is_standard_input, line_at, local_path, sheet_of, workbook};
 use crate::{Error, Result};
 
 const CHUNK: usize = 64 << 10;
 const LONGEST_LINE: u64 = 16 << 20;
 const GZIP_MAGIC: &[u8] = b"\x1f\x8b";
-const ZIP_MAGIC: &[u8] = b"PK\x03\x04";
 
 /// The text of a file, read a piece at a time. Every line ends in `\n` alone.
 pub struct Text {
@@ -34,11 +33,14 @@ pub struct Text {
     stored_size: u64,
     bytes_read: u64,
     limit: u64,
+    /// Whether it is the sheet of a workbook, whose cells are parted by tabs.
+    pub(crate) is_sheet: bool,
 }
 
 impl Text {
     /// Opens a path, a `file:` URL, or `-` for standard input, gzipped or not and of any size. It
-    /// is UTF-8 unless a byte-order mark or an XML declaration says otherwise.
+    /// is UTF-8 unless a byte-order mark or an XML declaration says otherwise. A workbook gives the rows of a sheet,
+    /// which `FILE#SHEET` may name.
     pub fn open(path: &Path) -> Result<Self> {
         static IS_INPUT_TAKEN: AtomicBool = AtomicBool::new(false);
         if !is_standard_input(path) {
@@ -58,8 +60,14 @@ impl Text {
             source = Box::new(MultiGzDecoder::new(Cursor::new(start).chain(source)));
             start = read_chunk(&mut source, name)?;
         }
-        if start.starts_with(ZIP_MAGIC) {
-            return Err(Error::content(name, None, "this is a workbook or a zip archive; save it as CSV, or unzip it"));
+        let sheet = sheet_of(name).map(|(_, sheet)| sheet);
+        if workbook::MAGICS.iter().any(|magic| start.starts_with(magic)) {
+            source.take(workbook::LARGEST as u64).read_to_end(&mut start).map_err(Error::reading(name))?;
+            let rows = workbook::text(&start, sheet, &name.display().to_string());
+            let rows = rows.map_err(|message| Error::content(name, None, message))?;
+            return Ok(Self { is_sheet: true, ..Self::decode(Box::new(Cursor::new(rows)), UTF_8, name)? });
+        } else if sheet.is_some() {
+            return Err(Error::content(name, None, "the file is no workbook, so it has no sheets"));
         }
         let encoding = super::encoding::declared_encoding(&start).unwrap_or(UTF_8);
         Self::decode(Box::new(Cursor::new(start).chain(source)), encoding, name)
@@ -77,6 +85,7 @@ impl Text {
             stored_size: 0,
             bytes_read: 0,
             limit: u64::MAX,
+            is_sheet: false,
         };
         text.look_ahead()?;
         // ASCII in UTF-16 without its mark is valid UTF-8 too.

@@ -4,20 +4,23 @@ use std::sync::Arc;
 
 use super::features::Evidence;
 use super::features::properties::Signatures;
-use super::index::{Background, Index, properties};
+use super::index::{Background, Index, Scope, properties};
+use super::mapping::{Answering, MapOptions, Mapping};
 use super::pairs::{Pair, Selected, Side};
 use super::pipeline::{self, Search};
 use super::repair::repair;
 use super::score::{Combiner, Network, Question};
-use super::select::{Details, Homes, RelationKind, select};
-use super::statement::stated;
+use super::select::{Details, Homes, RelationKind, overlaps, select};
+use super::statement::{self, cell, explained, stated};
 use super::task::{Task, locate};
 use crate::Result;
-use crate::alignment::{Alignment, Correspondence, Ground, Reason};
+use crate::alignment::{Alignment, Correspondence, Predicate, Relation};
 use crate::model::{Embedder, Engine, Model, Probabilities, Typer};
 use crate::ontology::{Class, Ontology};
 use crate::sets::as_set;
 use crate::wordnet::{Lexicon, WordNet};
+
+const CANDIDATES_IN_REVIEW: usize = 5;
 
 /// Finds and types correspondences. One matcher serves any number of tasks.
 pub struct Matcher {
@@ -122,41 +125,86 @@ impl Matcher {
         trusted: &Alignment,
         kinds: &[RelationKind],
     ) -> Result<Alignment> {
-        let trusted = &trusted.clone().oriented([source, target]);
-        let mut cells = match kinds {
-            [] => Vec::new(),
-            _ if is_swapped([source, target]) => self
-                .find([target, source], &trusted.mirrored(), kinds)?
-                .into_iter()
-                .map(Correspondence::mirrored)
-                .collect(),
-            _ => self.find([source, target], trusted, kinds)?,
-        };
-        cells.retain(|cell| {
-            cell.confidence >= self.min_confidence
-                && cell.predicate.known().is_some_and(|relation| kinds.contains(&RelationKind::of(relation)))
-        });
-        let reasons = || vec![Reason { ground: Ground::Trusted, weight: 0.0 }];
-        let given = trusted.correspondences().iter().map(|cell| Correspondence { reasons: reasons(), ..cell.clone() });
-        Ok(cells.into_iter().chain(given).collect())
+        self.conclude([source, target], trusted, kinds, None).map(|(alignment, _)| alignment)
     }
 
-    /// Matches the classes, and then the properties under the repaired alignment of the classes.
-    fn find(
+    /// The same, with each source class's best candidates from the same search, as a review needs them.
+    pub fn extend_with_candidates(
         &self,
         ontologies: [&Ontology; 2],
         trusted: &Alignment,
         kinds: &[RelationKind],
+    ) -> Result<(Alignment, Mapping)> {
+        let options = MapOptions { top: CANDIDATES_IN_REVIEW, explains: true, ..MapOptions::default() };
+        let has_classes = ontologies.iter().all(|ontology| ontology.classes().iter().any(|class| !class.is_excluded));
+        self.conclude(ontologies, trusted, kinds, has_classes.then_some(&options))
+    }
+
+    fn conclude(
+        &self,
+        [source, target]: [&Ontology; 2],
+        trusted: &Alignment,
+        kinds: &[RelationKind],
+        candidates: Option<&MapOptions>,
+    ) -> Result<(Alignment, Mapping)> {
+        let trusted = &trusted.clone().oriented([source, target]);
+        let (mut cells, mut mapping) = (Vec::new(), Mapping::default());
+        if !kinds.is_empty() {
+            let (task, side, given) = self.task_in_order([source, target], trusted)?;
+            let mut evidence = self.search(&Search::new(&task)?)?;
+            if candidates.is_some() || kinds.contains(&RelationKind::Overlap) {
+                pipeline::add_overlaps(std::slice::from_mut(&mut evidence), &mut &self.combiner)?;
+            }
+            if let Some(options) = candidates {
+                let answering = Answering::new(self, target, trusted, options)?;
+                mapping = answering.mapping(target, answering.answers(&task, side, &evidence)?);
+            }
+            let found = self.find(&task, &evidence, &given, kinds)?.into_iter();
+            cells.extend(found.map(|cell| if side == Side::Source { cell } else { cell.mirrored() }));
+        }
+        cells.retain(|cell| {
+            let kind = cell.predicate.known().map_or(RelationKind::Overlap, RelationKind::of);
+            cell.confidence >= self.min_confidence && kinds.contains(&kind)
+        });
+        Ok((cells.into_iter().chain(trusted.correspondences().iter().map(statement::trusted)).collect(), mapping))
+    }
+
+    /// The task with its sides in the order that serves for both, the side that the source has there, and the
+    /// input alignment turned to fit.
+    fn task_in_order<'a>(
+        &self,
+        [source, target]: [&'a Ontology; 2],
+        trusted: &Alignment,
+    ) -> Result<(Task<'a>, Side, Alignment)> {
+        let (ontologies, side, given) = match is_swapped([source, target]) {
+            true => ([target, source], Side::Target, trusted.mirrored()),
+            false => ([source, target], Side::Source, trusted.clone()),
+        };
+        Ok((self.task(ontologies, &given, None)?, side, given))
+    }
+
+    /// Selects among the scored classes, and then matches the properties under the repaired alignment of those.
+    fn find(
+        &self,
+        task: &Task,
+        evidence: &[Evidence],
+        trusted: &Alignment,
+        kinds: &[RelationKind],
     ) -> Result<Vec<Correspondence>> {
-        let task = self.task(ontologies, trusted, None)?;
-        let evidence = self.search(&Search::new(&task)?)?;
-        let details = Details::new(&task, &Vec::from_iter(evidence.iter().map(Evidence::scored)), self.homes, kinds);
+        let ontologies = task.ontologies();
+        let details = Details::new(task, &Vec::from_iter(evidence.iter().map(Evidence::scored)), self.homes, kinds);
         let conclude = |task: &Task, network: &Network, evidence: &[Evidence]| {
             let selected = select(task, &Vec::from_iter(evidence.iter().map(Evidence::scored)), kinds, details);
             let repaired = repair(task.ontologies(), task.given_relations(), &selected);
-            stated(task.ontologies(), &repaired, &selected, network, evidence).map(|cells| (cells, repaired))
+            stated(task, &repaired, &selected, network, evidence).map(|cells| (cells, repaired))
         };
-        let (mut cells, mut classes) = conclude(&task, self.combiner.network(Question::Search), &evidence)?;
+        let (mut cells, mut classes) = conclude(task, self.combiner.network(Question::Search), evidence)?;
+        if kinds.contains(&RelationKind::Overlap) {
+            cells.extend(overlaps(task, evidence, &classes).into_iter().map(|evidence| {
+                let cell = cell(task, evidence.pair, Predicate::overlap(), evidence.overlap);
+                explained(cell, task, self.combiner.network(Question::Overlap), evidence, Relation::Cohyponym)
+            }));
+        }
         if ontologies.iter().all(|ontology| !ontology.properties().is_empty()) {
             classes.extend(task.given_relations().map(|(pair, relation)| Selected { pair, relation, confidence: 1.0 }));
             let hierarchies = ontologies.map(properties::hierarchy);
@@ -167,7 +215,7 @@ impl Matcher {
         Ok(cells)
     }
 
-    fn search(&self, search: &Search) -> Result<Vec<Evidence>> {
+    pub(super) fn search(&self, search: &Search) -> Result<Vec<Evidence>> {
         let evidence = pipeline::search(std::slice::from_ref(search), &self.typer, &mut &self.combiner)?.swap_remove(0);
         log::info!("{} candidate pairs, {} after the pre-ranking", search.candidates.all.len(), evidence.len());
         Ok(evidence)
@@ -181,11 +229,7 @@ impl Matcher {
         trusted: &Alignment,
     ) -> Result<Vec<ScoredPair<'a>>> {
         let trusted = &trusted.clone().oriented([source, target]);
-        let side = if is_swapped([source, target]) { Side::Target } else { Side::Source };
-        let task = match side {
-            Side::Source => self.task([source, target], trusted, None)?,
-            Side::Target => self.task([target, source], &trusted.mirrored(), None)?,
-        };
+        let (task, side, _) = self.task_in_order([source, target], trusted)?;
         let mut evidence = self.search(&Search::new(&task)?)?;
         evidence.sort_by_key(|evidence| evidence.pair[side]);
         let scored = evidence.iter().map(|Evidence { pair, probabilities, .. }| ScoredPair {
@@ -214,6 +258,10 @@ impl Matcher {
         self.embedder.is_multilingual()
     }
 
+    pub(crate) fn index<'a>(&self, ontology: &'a Ontology, scope: Scope) -> Result<Arc<Index<'a>>> {
+        Index::new(ontology, self.background.as_ref(), &self.embedder, scope).map(Arc::new)
+    }
+
     /// With `only`, just the entities of those pairs and their context are embedded.
     pub(crate) fn task<'a>(
         &self,
@@ -223,7 +271,7 @@ impl Matcher {
     ) -> Result<Task<'a>> {
         let index = |side: Side| {
             let only = only.map(|pairs| pairs.iter().map(|pair| pair[side]).collect::<Vec<_>>());
-            Index::new(ontologies[side], self.background.as_ref(), &self.embedder, only.as_deref())
+            self.index(ontologies[side], only.as_deref().map_or(Scope::Whole, Scope::Only))
         };
         Ok(Task::new([index(Side::Source)?, index(Side::Target)?], trusted))
     }

@@ -2,10 +2,12 @@
 //!
 //! ```text
 //! ontology -> index -> task -> retrieve -> features -> score -> select -> repair -> alignment
+//!                                                              `-> rank -> mapping
 //! ```
 
 pub(crate) mod features;
 pub(crate) mod index;
+mod mapping;
 mod matcher;
 pub(crate) mod pairs;
 pub(crate) mod pipeline;
@@ -17,7 +19,10 @@ pub(crate) mod select;
 mod statement;
 pub(crate) mod task;
 
+pub use mapping::{Answer, MapOptions, Mapping};
 pub use matcher::{Matcher, Recall, ScoredPair};
 pub use refine::Refinement;
 pub use score::Combiner;
+pub use select::ranking::Verdict;
+pub use select::restriction::Restriction;
 pub use select::{Homes, RelationKind};

@@ -1,25 +1,22 @@
 //! The order in which features are measured and scored. Matching and refining run it on one task with a stored
 //! combiner. Fitting runs it on many, and fits each network when its turn comes.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
 
 use super::features::classifier::{self, Opinions};
 use super::features::properties::Signatures;
-use super::features::{Evidence, Surroundings, context};
+use super::features::{Evidence, Surroundings, context, measure_terms};
 use super::pairs::{Pair, Side};
 use super::retrieve::{Candidate, Candidates};
-use super::score::{Combiner, Network, Question, constraints};
+use super::score::{Combiner, Network, Question, constraints, screen};
 use super::task::Task;
 use crate::Result;
 use crate::alignment::Relation;
 use crate::model::{Probabilities, Typer, cores};
 use crate::sets::as_set;
 
-/// The pre-ranking keeps a candidate if it is this likely to be related, and among the best few of either entity.
-const LEAST_KEPT: f32 = 0.004;
-const MOST_KEPT: usize = 8;
 /// Candidates are measured and pre-ranked this many at a time, so that only the features of those that stay are held.
 const BLOCK: usize = 256;
 
@@ -47,17 +44,25 @@ pub struct Search<'a> {
     pub task: &'a Task<'a>,
     pub candidates: Candidates,
     measured: OnceLock<Vec<Evidence>>,
-    opinions: Opinions,
+    opinions: Arc<Opinions>,
 }
 
 impl<'a> Search<'a> {
     pub fn new(task: &'a Task) -> Result<Self> {
-        Ok(Self { task, candidates: Candidates::new(task)?, measured: OnceLock::new(), opinions: Opinions::default() })
+        Ok(Self { task, candidates: Candidates::new(task)?, measured: OnceLock::new(), opinions: Arc::default() })
+    }
+
+    /// Takes the classifier's answers from a search of the same two indexes.
+    pub fn share_opinions(&mut self, other: &Self) {
+        self.opinions = other.opinions.clone();
     }
 
     /// The features of all candidates at once.
     fn measured(&self) -> &[Evidence] {
         self.measured.get_or_init(|| {
+            if self.task.is_list() {
+                return measure_terms(self.task, &self.candidates, &self.candidates.all);
+            }
             let surroundings = Surroundings::new(self.task, &self.candidates);
             self.candidates.all.par_iter().map(|candidate| surroundings.measure(candidate)).collect()
         })
@@ -66,8 +71,7 @@ impl<'a> Search<'a> {
     fn pre_ranked(&self, network: &Network) -> Result<Vec<Evidence>> {
         let likely = |mut block: Vec<Evidence>| {
             network.score_each(&mut block);
-            block
-                .retain(|evidence| relatedness(evidence) >= LEAST_KEPT || self.task.given.contains_key(&evidence.pair));
+            block.retain(|evidence| screen::is_possible(self.task, evidence));
             block.shrink_to_fit();
             Ok(block)
         };
@@ -79,25 +83,11 @@ impl<'a> Search<'a> {
                 |block: &&[Candidate]| likely(block.iter().map(|candidate| surroundings.measure(candidate)).collect());
             cores::map(&Vec::from_iter(self.candidates.all.chunks(BLOCK)), measure)?
         };
-        let mut ranked: Vec<_> =
-            blocks.iter().flatten().map(|evidence| (relatedness(evidence), evidence.pair)).collect();
-        ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
-        let mut counts = self.task.per_entity(0);
-        ranked.retain(|&(_, pair)| {
-            Side::BOTH.into_iter().for_each(|side| counts[side][pair[side]] += 1);
-            Side::BOTH.into_iter().any(|side| counts[side][pair[side]] <= MOST_KEPT)
-                || self.task.given.contains_key(&pair)
-        });
-        let kept = as_set(ranked.into_iter().map(|(_, pair)| pair).collect());
+        let kept = screen::kept(self.task, &Vec::from_iter(blocks.iter().flatten().map(Evidence::scored)));
         let mut evidence = Vec::with_capacity(kept.len());
         evidence.extend(blocks.into_iter().flatten().filter(|evidence| kept.binary_search(&evidence.pair).is_ok()));
         Ok(evidence)
     }
-}
-
-/// How likely a pair is to be related. Siblings are many and seldom wanted, so they count for less.
-fn relatedness(evidence: &Evidence) -> f32 {
-    1.0 - evidence.probabilities[None] - 0.95 * evidence.probabilities[Some(Relation::Cohyponym)]
 }
 
 fn score_all(
@@ -136,6 +126,38 @@ pub fn search(searches: &[Search], typer: &Typer, scorer: &mut impl Scorer) -> R
         constraints::prefer_residuals(task, evidence);
     }
     Ok(all)
+}
+
+/// Scores the candidates of some lists' terms, and returns each term's likeliest, sorted by pair.
+pub fn search_lists(searches: &[Search], scorer: &mut impl Scorer) -> Result<Vec<Vec<Evidence>>> {
+    const TERMS: usize = 8;
+    let network = scorer.network(Question::List, &|task| searches[task].measured())?;
+    let search = |Search { task, candidates, .. }: &Search| {
+        let blocks = candidates.all.chunk_by(|a, b| a.pair[Side::Source] / TERMS == b.pair[Side::Source] / TERMS);
+        let kept = cores::map(&Vec::from_iter(blocks), |block| {
+            let mut evidence = measure_terms(task, candidates, block);
+            network.score(task, &mut evidence);
+            evidence.iter_mut().for_each(Evidence::constrain);
+            screen::keep_likeliest_of_terms(&mut evidence);
+            evidence.shrink_to_fit();
+            Ok(evidence)
+        });
+        Ok(kept?.into_iter().flatten().collect())
+    };
+    searches.iter().map(search).collect()
+}
+
+/// Adds to scored pairs how likely each is to be a mere overlap.
+pub fn add_overlaps(all: &mut [Vec<Evidence>], scorer: &mut impl Scorer) -> Result<()> {
+    all.iter_mut().flatten().for_each(Evidence::keep_odds);
+    let network = scorer.network(Question::Overlap, &|task| &all[task])?;
+    all.iter_mut().flat_map(|evidence| evidence.chunks_mut(BLOCK)).par_bridge().for_each(|block| {
+        let logits = network.local_logits(&network.inputs(block.iter()));
+        for (evidence, logits) in block.iter_mut().zip(logits) {
+            evidence.overlap = Probabilities::softmax(logits)[Some(Relation::Cohyponym)];
+        }
+    });
+    Ok(())
 }
 
 /// Scores the candidates of a task whose entities are properties, and returns those that are likely to be related.

@@ -99,6 +99,6 @@ impl Matcher {
         } else {
             repair(ontologies, std::iter::empty(), &selected)
         };
-        stated(ontologies, &repaired, &selected, self.combiner.network(question), &evidence)
+        stated(&task, &repaired, &selected, self.combiner.network(question), &evidence)
     }
 }

@@ -102,6 +102,11 @@ impl Embedder {
         self.is_multilingual
     }
 
+    /// The number of tokens in a text, without those that open and close it.
+    pub fn pieces(&self, text: &str) -> Result<usize> {
+        Ok(self.tokenizer.single(text)?.ids.len().saturating_sub(2))
+    }
+
     pub fn embed<'a>(&self, texts: impl IntoIterator<Item = &'a str>) -> Result<Vec<Embedding>> {
         super::once_each(texts, |distinct| {
             let bar = progress::start("embedding", distinct.len());

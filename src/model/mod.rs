@@ -32,7 +32,7 @@ pub use kernels::Precision;
 pub(crate) use kernels::{View, add_scaled, dot, vectorized};
 pub(crate) use language::are_english;
 pub use language::is_english;
-pub(crate) use neighbours::nearest;
+pub(crate) use neighbours::{nearest, nearest_exactly};
 pub(crate) use typer::CONTEXT_MARK;
 pub use typer::{Probabilities, Typer};
 

@@ -15,13 +15,23 @@ const QUERIES_PER_BATCH: usize = 96;
 
 /// Cosines and positions, the nearest first.
 type Found = Vec<(f32, usize)>;
+type Search = fn(&[&Embedding], &[&Embedding], usize) -> Result<Vec<Found>>;
 
 /// For each query, the positions of its `count` nearest keys, nearest first.
 pub fn nearest<E: Borrow<Embedding>>(queries: &[E], keys: &[E], count: usize) -> Result<Vec<Vec<usize>>> {
-    let [queries, keys] = [queries, keys].map(|all| all.iter().map(Borrow::borrow).collect::<Vec<_>>());
     let is_large = keys.len() >= FEWEST_TO_CLUSTER && queries.len() >= FEWEST_TO_CLUSTER / 8;
-    let found = if is_large { clustered(&queries, &keys, count) } else { exhaustive(&queries, &keys, count) };
-    Ok(found?.into_iter().map(|found| found.into_iter().map(|(_, key)| key).collect()).collect())
+    positions(if is_large { clustered } else { exhaustive }, [queries, keys], count)
+}
+
+/// The same, with every key compared. No query then changes what another finds.
+pub fn nearest_exactly<E: Borrow<Embedding>>(queries: &[E], keys: &[E], count: usize) -> Result<Vec<Vec<usize>>> {
+    positions(exhaustive, [queries, keys], count)
+}
+
+fn positions<E: Borrow<Embedding>>(search: Search, vectors: [&[E]; 2], count: usize) -> Result<Vec<Vec<usize>>> {
+    let [queries, keys] = vectors.map(|all| all.iter().map(Borrow::borrow).collect::<Vec<_>>());
+    let found = search(&queries, &keys, count)?;
+    Ok(found.into_iter().map(|found| found.into_iter().map(|(_, key)| key).collect()).collect())
 }
 
 fn exhaustive(queries: &[&Embedding], keys: &[&Embedding], count: usize) -> Result<Vec<Found>> {

@@ -3,9 +3,11 @@
 mod annotation;
 mod builder;
 pub(crate) mod identifiers;
+mod lookup;
 mod names;
 mod property;
-mod read;
+pub(crate) mod read;
+mod source;
 mod statements;
 pub(crate) mod syntax;
 mod turtle;
@@ -16,11 +18,14 @@ use rustc_hash::FxHashSet;
 
 pub use annotation::{Annotation, AnnotationKind};
 pub use builder::{Link, OntologyBuilder, PropertyLink};
+pub(crate) use lookup::Lookup;
 pub use names::Name;
 pub use names::normalize;
 pub(crate) use names::{MINUS, local_name, plain_letters};
 pub use property::{EntityKind, Property};
+pub use read::table::Column;
 pub use read::{Reader, read_pairs};
+pub use source::{Source, SourceRow};
 pub(crate) use vocabulary::{EXACT_SYNONYM, is_built_in, is_label};
 
 /// A class's position in its [`Ontology`].
@@ -156,6 +161,13 @@ impl Ontology {
     /// Some of the classes, and the links among those.
     pub(crate) fn subset(&self, keep: impl Fn(ClassId) -> bool) -> Self {
         self.to_builder(keep).build()
+    }
+
+    /// A copy in which some more classes are only context.
+    pub(crate) fn excluding(&self, is_excluded: impl Fn(ClassId) -> bool) -> Self {
+        let mut copy = self.clone();
+        self.ids().for_each(|class| copy.classes[class].is_excluded |= is_excluded(class));
+        copy
     }
 
     /// Changes each class's names. The last is never taken away.

@@ -29,7 +29,9 @@ impl Syntax {
         }
         let line = start.lines().next().unwrap_or_default().trim_end();
         let after_keyword = ["Prefix", "Ontology"].iter().find_map(|keyword| start.strip_prefix(keyword));
-        if is_xml(head) {
+        if text.is_sheet {
+            Self::Table
+        } else if is_xml(head) {
             Self::Xml
         } else if is_json(head) {
             let mut after_key = head.split("\"graphs\"").skip(1).filter_map(|rest| rest.trim_start().strip_prefix(':'));

@@ -5,6 +5,7 @@ mod outcome;
 mod page;
 mod side;
 mod synonyms;
+mod wording;
 
-pub use alignment::AlignmentPage;
+pub use alignment::{AlignmentPage, Candidates};
 pub use synonyms::{SynonymPair, synonyms_page};

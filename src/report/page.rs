@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use crate::alignment::{Provenance, fingerprint};
 use crate::evaluation::Scores;
+use crate::matching::Verdict;
 
 const TEMPLATE: &str = include_str!("web/page.html");
 const STYLE: &str = include_str!("web/page.css");
@@ -17,6 +18,9 @@ const SCRIPT: &str = concat!(
     include_str!("web/save.js"),
     include_str!("web/table.js"),
     include_str!("web/details.js"),
+    include_str!("web/finder.js"),
+    include_str!("web/sources.js"),
+    include_str!("web/candidates.js"),
     include_str!("web/tree.js"),
     include_str!("web/hierarchies.js"),
     include_str!("web/unmatched.js"),
@@ -24,17 +28,31 @@ const SCRIPT: &str = concat!(
     include_str!("web/main.js"),
 );
 
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 pub struct Page<'a> {
     /// A source and a target, or the one graph whose properties are both ends of each pair.
     pub sides: Vec<Side<'a>>,
     pub relations: Vec<Choice>,
     pub pairs: Vec<Pair<'a>>,
+    /// What the pairs' reasons say.
+    pub phrases: Vec<&'static str>,
     /// What a saved alignment begins with. Synonyms have none.
     pub metadata: Option<String>,
     /// The columns of SSSOM that the pairs' earlier rows have.
     pub columns: Vec<&'static str>,
     pub scores: Option<Scores>,
+    /// The source's classes to review, if they have candidates.
+    pub sources: Vec<Source>,
+    /// The position of the target's entity that stands for "nothing fits".
+    pub nothing: Option<usize>,
+    /// The command that takes the saved decisions.
+    pub command: &'static str,
+}
+
+#[derive(Serialize)]
+pub struct Source {
+    pub entity: usize,
+    pub verdict: Verdict,
 }
 
 #[derive(Serialize)]
@@ -56,6 +74,15 @@ pub struct Entity<'a> {
     pub curie: Option<String>,
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
     pub facts: &'a [[String; 2]],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub definition: Option<&'a str>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub synonyms: Vec<&'a str>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub codes: Vec<&'a str>,
+    /// Whether the restriction of a mapping rules it out.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub barred: bool,
 }
 
 /// A relation that a pair has, or that a reviewer can give it.
@@ -76,8 +103,14 @@ pub struct Pair<'a> {
     pub relation: usize,
     /// A pair that only the reference has, or that is rejected, has none.
     pub confidence: Option<f32>,
+    /// Whether it is only a candidate, which the result does not state.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub spare: bool,
+    /// Positions among the page's phrases, each with its weight.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub reasons: Vec<(&'static str, f32)>,
+    pub reasons: Vec<(usize, f32)>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub names: Option<&'a [String; 2]>,
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
     pub counts: &'a [(String, usize)],
     #[serde(skip)]

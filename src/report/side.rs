@@ -6,7 +6,12 @@ use rustc_hash::FxHashMap;
 
 use super::page::Entity;
 use crate::alignment::sssom::entity_type;
-use crate::ontology::{Ontology, local_name};
+use crate::model::shortened;
+use crate::ontology::{AnnotationKind, Ontology, local_name};
+
+/// In bytes.
+const LONGEST_DEFINITION: usize = 800;
+const MOST_SYNONYMS: usize = 32;
 
 /// The entities of one side, and where each IRI is among them.
 #[derive(Default)]
@@ -34,6 +39,11 @@ impl<'a> Entities<'a> {
                 let (kind, parent) = (Some(entity_type(kind)), parent.map(|parent| first + parent));
                 entities.all.push(Entity { iri, name: name.into(), kind, parent, ..Entity::default() });
             }
+        }
+        for (entity, class) in entities.all.iter_mut().zip(classes) {
+            entity.definition = class.definition().map(|text| shortened(text, LONGEST_DEFINITION));
+            entity.synonyms = class.names.iter().skip(1).take(MOST_SYNONYMS).map(|name| &*name.label).collect();
+            entity.codes = class.annotated(AnnotationKind::Notation).take(MOST_SYNONYMS).collect();
         }
         entities
     }

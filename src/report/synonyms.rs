@@ -44,5 +44,5 @@ pub fn synonyms_page(graph: &str, pairs: &[SynonymPair]) -> String {
         rows.push(Pair { ends, relation, confidence: Some(pair.score), counts: &pair.counts, ..Pair::default() });
     }
     let sides = vec![Side { name: graph, entities: properties.all }];
-    Page { sides, relations, pairs: rows, metadata: None, columns: Vec::new(), scores: None }.to_html()
+    Page { sides, relations, pairs: rows, ..Page::default() }.to_html()
 }

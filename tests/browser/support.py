@@ -6,11 +6,13 @@ from collections.abc import Iterable
 from pathlib import Path
 from xml.sax.saxutils import escape, quoteattr
 
+from playwright.sync_api import Page
 from sssom.parsers import parse_sssom_table
 from sssom.validators import validate
 
 CASES = Path(__file__).parents[2] / "testcases"
 TRANSPORT = [CASES / "transport" / f"{name}.rdf" for name in ("source", "target", "reference")]
+SHOP = [CASES / "shop" / name for name in ("shop.xlsx", "catalogue.txt")]
 PREFIXES = """@prefix : <http://example.org/> . @prefix owl: <http://www.w3.org/2002/07/owl#> .
 @prefix rdfs: <http://www.w3.org/2000/01/rdf-schema#> .
 """
@@ -20,6 +22,18 @@ def relata(*arguments: str | Path) -> str:
     done = subprocess.run([os.environ["RELATA"], *arguments], check=False, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     return done.stdout
+
+
+def press(page: Page, keys: str) -> None:
+    for key in keys.split():
+        page.keyboard.press(key)
+
+
+def save(page: Page, path: Path) -> Path:
+    with page.expect_download() as download:
+        press(page, "s")
+    download.value.save_as(path)
+    return path
 
 
 def write_turtle(path: Path, statements: Iterable[str]) -> Path:

@@ -1,11 +1,12 @@
-"""What relata writes, as the sssom package and rdflib see it."""
+"""What relata writes, as the sssom package, rdflib and openpyxl see it."""
 
 from pathlib import Path
 
+import openpyxl
 from rdflib import OWL, RDFS, SKOS, Graph, URIRef
 from sssom.parsers import parse_sssom_table
 from sssom.util import merge_msdf
-from support import CASES, TRANSPORT, relata, valid_mappings, write_alignment, write_turtle
+from support import CASES, SHOP, TRANSPORT, relata, valid_mappings, write_alignment, write_turtle
 
 AWKWARD = ["a b", "a&b", "a[1]", "café", "椅", "50%", "a|b", "x/y/", "a,b;c", "q?x=1#y", 'say"', "plain"]
 
@@ -62,3 +63,32 @@ def test_merging_two_results_changes_no_iri(tmp_path: Path) -> None:
         sorted(merged.converter.expand(curie) for side in ("subject_id", "object_id") for curie in merged.df[side])
         == iris
     )
+
+
+def test_a_mapping_is_valid_sssom(tmp_path: Path) -> None:
+    relata("map", *SHOP, "-o", tmp_path / "mapped.tsv")
+    rows = {row["subject_label"]: row for row in valid_mappings(tmp_path / "mapped.tsv")}
+    assert len(rows) == 21 and rows["Last chance"]["object_id"] == "https://w3id.org/sssom/NoTermFound"
+
+
+def test_the_workbook_is_fit_to_hand_on_and_comes_back_edited(tmp_path: Path) -> None:
+    source, path = tmp_path / "source.csv", tmp_path / "mapped.xlsx"
+    source.write_text("Code,Name,Remark\n007,=1+1,@here\n008,Sofas,=A1\n")
+    relata("map", source, SHOP[1], "-o", path)
+    workbook = openpyxl.load_workbook(path)
+    sheet = workbook["Mapping"]
+    assert (sheet.freeze_panes, sheet.auto_filter.ref) == ("C2", "A1:K7")
+    assert [sheet[cell].value for cell in ("A2", "B2", "K2", "H5", "J5", "K5")] == [
+        "007",
+        "=1+1",
+        "@here",
+        "=",
+        "sure",
+        "=A1",
+    ]
+    assert all(cell.data_type != "f" for row in sheet.iter_rows() for cell in row)
+    assert sheet["J2"].fill.fgColor.rgb != sheet["J5"].fill.fgColor.rgb
+    sheet["J4"] = "yes"
+    workbook.save(path)
+    first = relata("map", source, SHOP[1], "--input-alignment", path).splitlines()[1].split(",")
+    assert (first[4], first[9]) == (sheet["E4"].value, "sure")

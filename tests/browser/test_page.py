@@ -1,36 +1,13 @@
 """The review page in Chromium, used as a reviewer would use it."""
 
 import json
-import shutil
-from collections.abc import Iterator
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import Browser, Locator, Page, expect, sync_playwright
-from support import TRANSPORT, relata, valid_mappings, write_alignment, write_turtle
+from playwright.sync_api import Locator, Page, expect
+from support import TRANSPORT, press, relata, save, valid_mappings, write_alignment, write_turtle
 
 EXAMPLE = "http://example.org/"
-
-
-@pytest.fixture(scope="session")
-def browser() -> Iterator[Browser]:
-    expect.set_options(timeout=60_000)
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
-
-
-@pytest.fixture
-def page(browser: Browser) -> Iterator[Page]:
-    """A fresh profile. Any script error, and any request beyond the page itself, fails the test."""
-    faults: list[str] = []
-    context = browser.new_context(viewport={"width": 1280, "height": 800})
-    context.set_default_timeout(120_000)
-    context.on("weberror", lambda error: faults.append(str(error.error)))
-    context.on("console", lambda message: faults.append(message.text) if message.type == "error" else None)
-    context.on("request", lambda request: None if request.url.endswith(".html") else faults.append(request.url))
-    yield context.new_page()
-    context.close()
-    assert faults == []
 
 
 @pytest.fixture(scope="session")
@@ -56,24 +33,12 @@ def report(found: Path, reference: Path, source: Path, target: Path) -> str:
     return path.as_uri()
 
 
-def press(page: Page, keys: str) -> None:
-    for key in keys.split():
-        page.keyboard.press(key)
-
-
 def sources(page: Page) -> Locator:
     return page.locator("#table .row > :first-child bdi")
 
 
 def expect_sources(page: Page, *names: str) -> None:
     expect(sources(page)).to_have_text(list(names), ignore_case=True)
-
-
-def save(page: Page, path: Path) -> Path:
-    with page.expect_download() as download:
-        press(page, "s")
-    download.value.save_as(path)
-    return path
 
 
 def test_the_table_is_searched_sorted_and_filtered(page: Page, transport: str) -> None:
@@ -112,6 +77,7 @@ def test_a_review_by_keyboard_is_valid_sssom_and_binds_the_next_match(
     found = {(row["subject_id"].split("#")[1], row["object_id"].split("#")[1]) for row in valid_mappings(result)}
     assert ("Automobile", "Cars") not in found and {("Truck", "Lorries"), ("Airport", "Airports")} <= found
     page.goto(again.as_uri())
+    press(page, "v")
     expect(page.locator("#tally")).to_contain_text("2 accepted · 1 rejected")
     assert len(valid_mappings(save(page, tmp_path / "second.tsv"))) == 3
 
@@ -119,7 +85,8 @@ def test_a_review_by_keyboard_is_valid_sssom_and_binds_the_next_match(
 def test_a_found_pair_shows_its_evidence(page: Page, tmp_path: Path) -> None:
     relata("match", *TRANSPORT[:2], "--report", tmp_path / "page.html")
     page.goto((tmp_path / "page.html").as_uri())
-    expect(page.locator("#details .evidence li").first).to_contain_text("+")
+    press(page, "v")
+    expect(page.locator("#details .evidence li").first).to_contain_text("▲")
 
 
 def test_unsaved_work_survives_a_closed_tab_and_a_second_one(page: Page, transport: str) -> None:

@@ -1,11 +1,13 @@
 //! Tests that run the real program.
 
 mod classifying;
+mod deciding;
 mod evaluating;
 mod failing;
 mod fetching;
 mod formats;
 mod manners;
+mod mapping;
 mod matching;
 mod meaning;
 mod obo;
@@ -20,4 +22,5 @@ mod support;
 mod synonyms;
 mod training;
 mod vocabularies;
+mod workbooks;
 mod writing;

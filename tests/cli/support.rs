@@ -1,4 +1,4 @@
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsStr;
 use std::io::{Read, Write};
 use std::net::TcpListener;
@@ -22,6 +22,23 @@ pub struct Outcome {
 /// The source, the target and the reference of one of the project's cases.
 pub fn case(name: &str) -> [String; 3] {
     ["source", "target", "reference"].map(|file| format!("{}/testcases/{name}/{file}.rdf", env!("CARGO_MANIFEST_DIR")))
+}
+
+/// The workbook and the catalogue of the README's first example.
+pub fn shop() -> [String; 2] {
+    ["shop.xlsx", "catalogue.txt"].map(|file| format!("{}/testcases/shop/{file}", env!("CARGO_MANIFEST_DIR")))
+}
+
+/// A row's cells by their titles.
+pub type Row = BTreeMap<String, String>;
+
+pub fn table(csv: &str) -> Vec<Row> {
+    csv::Reader::from_reader(csv.as_bytes()).deserialize().map(Result::unwrap).collect()
+}
+
+/// The row of each source's first candidate.
+pub fn firsts(rows: &[Row]) -> impl Iterator<Item = &Row> {
+    rows.iter().filter(|row| row["rank"] == "1")
 }
 
 pub fn alignment_xml(cells: &[(&str, &str, &str)]) -> String {

@@ -8,11 +8,10 @@ use csv::StringRecord;
 
 use super::header::Header;
 use super::provenance::{AGREEMENT, COLUMNS, Column, Provenance};
-use crate::alignment::{Alignment, Correspondence, Predicate, parse_confidence};
+use crate::alignment::{Alignment, Correspondence, NO_TERM, Predicate, parse_confidence};
 use crate::{Error, Result, files};
 
 const SUBJECT: &str = "subject_id";
-const NO_TERM: &str = "https://w3id.org/sssom/NoTermFound";
 const LITERAL: &str = "rdfs literal";
 const BIO_ML_SUBJECT: &str = "SrcEntity";
 const BIO_ML: [[&str; 2]; 4] =
@@ -75,7 +74,7 @@ pub fn parse(text: &str, separator: char, path: &Path) -> Result<Alignment> {
     };
     if skipped > 0 {
         log::warn!(
-            "{}: {skipped} rows map a literal or no term, or were reviewed without a verdict, and are left out",
+            "{}: {skipped} rows map a literal or have no subject, or were reviewed without a verdict, and are left out",
             path.display()
         );
     }
@@ -181,7 +180,8 @@ impl Table {
         let (confidence, agreement) =
             (number(&self.confidence, "confidence", 0.0)?, number(&self.agreement, AGREEMENT, -1.0)?);
         let is_disputed = agreement < 0.0;
-        if [&source, &target].iter().any(|iri| *iri == NO_TERM) || agreement == 0.0 || is_negated && is_disputed {
+        let lacks_term = source == NO_TERM || target == NO_TERM && (is_negated || is_disputed);
+        if lacks_term || agreement == 0.0 || is_negated && is_disputed {
             return Ok(None);
         }
         // A disputed row becomes a negated one, with which its reviewer does not disagree.

@@ -21,6 +21,7 @@ const COLUMNS: [&str; 9] = [
 pub fn write(alignment: &Alignment, ontologies: [&Ontology; 2]) -> std::io::Result<Vec<u8>> {
     let rows = alignment
         .stated()
+        .chain(alignment.no_matches())
         .flat_map(|cell| provenance(cell, ontologies).into_iter().map(move |row| (cell, cell.predicate.iri(), row)));
     let rows: Vec<_> = rows.collect();
     let mut prefixes = Prefixes::default();
@@ -100,9 +101,12 @@ fn justification(cell: &Correspondence) -> Option<&'static str> {
     Some(match own.or(cell.reasons.first())?.ground {
         Ground::Names => "semapv:LexicalMatching",
         Ground::Embeddings | Ground::Definitions | Ground::Classifier => "semapv:SemanticSimilarityThresholdMatching",
-        Ground::Wordnet | Ground::Background | Ground::Structure | Ground::OtherPairs | Ground::Identifiers => {
-            "semapv:CompositeMatching"
-        }
+        Ground::Wordnet
+        | Ground::Background
+        | Ground::Structure
+        | Ground::OtherPairs
+        | Ground::Confirmed
+        | Ground::Identifiers => "semapv:CompositeMatching",
         Ground::Repair => "semapv:LogicalReasoning",
         Ground::Trusted => return None,
     })

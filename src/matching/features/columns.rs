@@ -4,7 +4,7 @@ use strum::{EnumCount, IntoStaticStr, VariantArray};
 
 use crate::alignment::Ground;
 use crate::alignment::Relation::{Cohyponym, Equal, Narrower, PartOf};
-use crate::matching::retrieve::Similarity;
+use crate::matching::retrieve::{Kin, Similarity};
 use crate::model::Probabilities;
 
 macro_rules! features {
@@ -33,6 +33,8 @@ features! {
         SideSimilarity,
         /// The share of this side's entities that have no parent.
         SideFlatness,
+        /// The root of the share of this side's entities that are confirmed.
+        ConfirmedShare,
     }
     Some(Ground::Names) => {
         /// The same words, weighted by how surely each name means its entity.
@@ -98,6 +100,8 @@ features! {
         DistinctWords,
         /// The names differ in one word each, and this one's is in no dictionary.
         UnknownWord,
+        /// The log of the fewest tokens in any word that only this name has.
+        RareWords,
         /// The edit distance of those two words, over the longer one's length.
         WordDistance,
         /// The names differ in one word each, and synonyms elsewhere differ in the same two.
@@ -284,6 +288,25 @@ features! {
         PriorNarrower,
         PriorPart,
         PriorSibling,
+        /// The log odds that the search gave the pair itself.
+        ScoredEqual,
+        ScoredNarrower,
+        ScoredPart,
+        ScoredSibling,
+    }
+    // An entity is confirmed if the input alignment gives it an equivalent or a broader class.
+    Some(Ground::Confirmed) => {
+        /// This one is confirmed to equal the other, to be narrower, or to belong with a third.
+        ConfirmedEqual,
+        ConfirmedNarrower,
+        ConfirmedElsewhere,
+        /// The log of the number of others that are confirmed to be narrower than the other.
+        ConfirmedMembers,
+        /// Its highest cosine with one of those, and how far that is behind the highest with any confirmed entity.
+        MemberCosine,
+        MemberGap,
+        /// The highest TF-IDF cosine of its name with one of theirs.
+        MemberWords,
     }
     Some(Ground::Names) => {
         /// For properties: how alike their names, or their inverses' names, are in words or embeddings.
@@ -309,19 +332,40 @@ pub enum Aspect {
     Margin,
 }
 
+/// Where some confirmed entities went, as seen from the other. All but the first are shares.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, EnumCount, VariantArray, IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
+pub enum Whereabouts {
+    /// The log of their number.
+    Count,
+    /// They are narrower than the other, and it is the most specific such class.
+    Narrower,
+    /// They went to an equivalent that is the other, or to a descendant.
+    Inside,
+    /// They went to a sibling of the other.
+    Beside,
+    /// They went to an ancestor of the other.
+    Above,
+}
+
 /// A place in a row of features.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Column {
     Feature(Feature),
     Relative(Similarity, Aspect),
+    Confirmed(Kin, Whereabouts),
 }
 
 impl Column {
-    const COUNT: usize = Feature::COUNT + Similarity::COUNT * Aspect::COUNT;
+    const FIRST_CONFIRMED: usize = Feature::COUNT + Similarity::COUNT * Aspect::COUNT;
+    const COUNT: usize = Self::FIRST_CONFIRMED + Kin::COUNT * Whereabouts::COUNT;
 
     pub fn all() -> impl Iterator<Item = Self> {
         let aspects = |&similarity| Aspect::VARIANTS.iter().map(move |&aspect| Self::Relative(similarity, aspect));
-        Feature::VARIANTS.iter().copied().map(Self::Feature).chain(Similarity::VARIANTS.iter().flat_map(aspects))
+        let whereabouts = |&kin| Whereabouts::VARIANTS.iter().map(move |&place| Self::Confirmed(kin, place));
+        (Feature::VARIANTS.iter().copied().map(Self::Feature))
+            .chain(Similarity::VARIANTS.iter().flat_map(aspects))
+            .chain(Kin::VARIANTS.iter().flat_map(whereabouts))
     }
 
     pub fn position(self) -> usize {
@@ -330,6 +374,7 @@ impl Column {
             Self::Relative(similarity, aspect) => {
                 Feature::COUNT + similarity as usize * Aspect::COUNT + aspect as usize
             }
+            Self::Confirmed(kin, place) => Self::FIRST_CONFIRMED + kin as usize * Whereabouts::COUNT + place as usize,
         }
     }
 
@@ -338,6 +383,7 @@ impl Column {
         match self {
             Self::Feature(feature) => <&str>::from(feature).into(),
             Self::Relative(similarity, aspect) => format!("{}.{}", <&str>::from(similarity), <&str>::from(aspect)),
+            Self::Confirmed(kin, place) => format!("confirmed_{}.{}", <&str>::from(kin), <&str>::from(place)),
         }
     }
 
@@ -348,7 +394,9 @@ impl Column {
             Self::Relative(Similarity::Trigrams | Similarity::Words | Similarity::ContextWords, _) => {
                 Some(Ground::Names)
             }
+            Self::Relative(Similarity::Described | Similarity::DefinitionAlone, _) => Some(Ground::Definitions),
             Self::Relative(..) => Some(Ground::Embeddings),
+            Self::Confirmed(..) => Some(Ground::Confirmed),
         }
     }
 }

@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use super::neighbourhood::Neighbourhoods;
 use super::{Evidence, Feature, Features, hierarchy, rivals};
 use crate::alignment::Relation::{Broader, Equal, Narrower};
-use crate::matching::pairs::{Equivalents, Side, ranked};
+use crate::matching::pairs::{EntityId, Equivalents, Side, ranked};
 use crate::matching::retrieve::{Links, Spread};
 use crate::matching::task::{Task, View};
 use crate::model::Probabilities;
@@ -39,10 +39,16 @@ impl<'a> Context<'a> {
             (Feature::DescendantsInsideChild, below.under_child(partner) / (below.total + DOUBT)),
             (Feature::DescendantLinks, below.total.ln_1p()),
             (Feature::DescendantsOutside, (below.total - below.under(partner)).ln_1p()),
-            (Feature::LinksInside, own.under(partner) / (own.total + DOUBT)),
-            (Feature::LinksInsideChild, own.under_child(partner) / (own.total + DOUBT)),
         ]);
+        add_own_links(features, own, partner);
     }
+}
+
+pub(super) fn add_own_links(features: &mut Features, own: &Spread, partner: EntityId) {
+    features.set([
+        (Feature::LinksInside, own.under(partner) / (own.total + DOUBT)),
+        (Feature::LinksInsideChild, own.under_child(partner) / (own.total + DOUBT)),
+    ]);
 }
 
 /// Adds what the scored candidates of a search say of one another.

@@ -2,9 +2,11 @@
 
 pub mod classifier;
 mod columns;
+mod confirmed;
 pub mod context;
 mod hierarchy;
 mod identifiers;
+mod list;
 mod names;
 mod neighbourhood;
 pub mod properties;
@@ -18,6 +20,7 @@ mod words;
 use rayon::prelude::*;
 
 pub use columns::{Column, Feature, Features};
+pub use list::measure_terms;
 pub use search::Surroundings;
 
 use super::pairs::{Pair, Scored, Side};
@@ -37,6 +40,8 @@ pub struct Evidence {
     pub by_background: bool,
     /// What the latest scoring made of it.
     pub probabilities: Probabilities,
+    /// The probability that the two only overlap. It is zero unless overlaps were asked for.
+    pub overlap: f32,
 }
 
 impl Evidence {
@@ -56,12 +61,18 @@ impl Evidence {
             wordnet::add(features, view, by_background);
             identifiers::add(features, task, view);
         }
-        Self { pair, names, views, by_background, probabilities: Probabilities::UNRELATED }
+        Self { pair, names, views, by_background, probabilities: Probabilities::UNRELATED, overlap: 0.0 }
     }
 
     /// The same for given pairs.
     pub fn of_pairs(task: &Task, pairs: &[Pair]) -> Vec<Self> {
         pairs.par_iter().map(|&pair| Self::new(task, &Candidate::new(task, pair))).collect()
+    }
+
+    /// Makes its probabilities features, for a network that builds on them.
+    pub fn keep_odds(&mut self) {
+        let features = [Feature::ScoredEqual, Feature::ScoredNarrower, Feature::ScoredPart, Feature::ScoredSibling];
+        Side::BOTH.into_iter().for_each(|side| self.views[side].set_odds(features, side.view(self.probabilities)));
     }
 
     pub fn scored(&self) -> Scored {

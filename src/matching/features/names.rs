@@ -1,7 +1,7 @@
 //! Features of the names as wholes. The compound and list rules follow STROMA (Arnold and Rahm 2014).
 
 use super::{Feature, Features};
-use crate::matching::index::{Key, Term, coverage, key};
+use crate::matching::index::{Key, Term, coverage};
 use crate::matching::pairs::Side;
 use crate::matching::retrieve::{Candidate, Similarity};
 use crate::matching::task::{CONTRACTED, Task, View};
@@ -52,7 +52,7 @@ pub fn add(features: &mut Features, task: &Task, view: View, [own, other]: [&Ter
         || view.own.terms.iter().any(|term| view.other.narrow_synonyms.contains(&term.word_set));
     features.set([
         (Feature::BySynonym, f32::from(!std::ptr::eq(own, view.own.name()))),
-        (Feature::NameBearers, (view.own_index.bearers[&key(&own.word_set)] as f32).ln().min(3.0)),
+        (Feature::NameBearers, (view.own_index.bearers(own) as f32).ln().min(3.0)),
         (Feature::NameCount, (view.own.terms.len() as f32).ln()),
         (Feature::IsAbbreviation, f32::from(own.is_abbreviation)),
         (Feature::BroadSynonym, f32::from(is_broad_synonym)),

@@ -54,7 +54,7 @@ pub struct Neighbourhoods<'a> {
 impl<'a> Neighbourhoods<'a> {
     pub fn new(task: &'a Task, equivalents: &Equivalents) -> Self {
         let all = Side::BOTH.map(|side| {
-            let indexes = [&task.indexes[side], &task.indexes[side.other()]];
+            let indexes = [&*task.indexes[side], &task.indexes[side.other()]];
             indexes[0].ids().into_par_iter().map(|id| Neighbourhood::new(id, indexes, &equivalents[side])).collect()
         });
         Self { task, equivalents: equivalents.clone(), all }

@@ -6,7 +6,7 @@ use strum::{EnumCount, VariantArray};
 use super::columns::Aspect;
 use super::{Column, Feature, Features};
 use crate::matching::pairs::Side;
-use crate::matching::retrieve::{Candidate, Similarity};
+use crate::matching::retrieve::{Candidate, Candidates, Similarity};
 use crate::matching::task::Task;
 
 const TOP: usize = 10;
@@ -28,26 +28,37 @@ impl Top {
     }
 }
 
-pub struct Ranks([Vec<[Top; Similarity::COUNT]>; 2]);
+/// The highest similarities among one entity's candidates.
+#[derive(Clone, Copy, Default)]
+pub struct Ranks([Top; Similarity::COUNT]);
 
 impl Ranks {
-    pub fn new(task: &Task, candidates: &[Candidate]) -> Self {
-        let mut tops = task.per_entity([Top::default(); Similarity::COUNT]);
-        for (candidate, side) in candidates.iter().flat_map(|candidate| Side::BOTH.map(|side| (candidate, side))) {
-            let tops = tops[side][candidate.pair[side]].iter_mut().zip(Similarity::VARIANTS);
-            tops.for_each(|(top, &similarity)| top.add(candidate[similarity]));
+    pub fn among(candidates: &[Candidate]) -> Self {
+        let mut ranks = Self::default();
+        candidates.iter().for_each(|candidate| ranks.count_in(candidate));
+        ranks
+    }
+
+    /// For each entity of each side.
+    pub fn of_all(task: &Task, candidates: &Candidates) -> [Vec<Self>; 2] {
+        let (mut all, candidates) = (task.per_entity(Self::default()), candidates.all.iter().chain(&candidates.rivals));
+        for (candidate, side) in candidates.flat_map(|candidate| Side::BOTH.map(|side| (candidate, side))) {
+            all[side][candidate.pair[side]].count_in(candidate);
         }
-        Self(tops)
+        all
     }
 
-    /// The mean over a side's entities of their highest mean similarity.
-    pub fn mean_best(&self, side: Side) -> f32 {
-        self.0[side].iter().map(|tops| tops[Similarity::Mean as usize].values[0]).sum::<f32>()
-            / self.0[side].len().max(1) as f32
+    fn count_in(&mut self, candidate: &Candidate) {
+        self.0.iter_mut().zip(Similarity::VARIANTS).for_each(|(top, &similarity)| top.add(candidate[similarity]));
     }
 
-    pub fn add(&self, features: &mut Features, candidate: &Candidate, side: Side) {
-        let tops = &self.0[side][candidate.pair[side]];
+    /// The mean over some entities of their highest mean similarity.
+    pub fn mean_best(all: &[Self]) -> f32 {
+        all.iter().map(|ranks| ranks.0[Similarity::Mean as usize].values[0]).sum::<f32>() / all.len().max(1) as f32
+    }
+
+    pub fn add(&self, features: &mut Features, candidate: &Candidate) {
+        let tops = &self.0;
         for (Top { values, count }, &similarity) in tops.iter().zip(Similarity::VARIANTS) {
             let value = candidate[similarity];
             let rank = values[..*count].iter().filter(|&&higher| higher > value).count();

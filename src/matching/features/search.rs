@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::context::Context;
 use super::ranks::Ranks;
 use super::thesaurus::{Thesaurus, swapped};
-use super::{Evidence, Feature, Features, hierarchy};
+use super::{Evidence, Feature, Features, confirmed, hierarchy};
 use crate::matching::index::{Key, Term};
 use crate::matching::pairs::{EntityId, Side};
 use crate::matching::retrieve::{Candidate, Candidates, Similarity};
@@ -16,7 +16,7 @@ pub struct Surroundings<'a> {
     task: &'a Task<'a>,
     candidates: &'a Candidates,
     context: Context<'a>,
-    ranks: Ranks,
+    ranks: [Vec<Ranks>; 2],
     thesaurus: Thesaurus,
     /// For each side, how many preferred names have each stem.
     uses: [FxHashMap<Key, u32>; 2],
@@ -33,7 +33,7 @@ impl<'a> Surroundings<'a> {
     pub fn new(task: &'a Task, candidates: &'a Candidates) -> Self {
         let (context, (ranks, thesaurus)) = rayon::join(
             || Context::new(task, &candidates.guides, &candidates.links),
-            || (Ranks::new(task, &candidates.all), Thesaurus::new(task)),
+            || (Ranks::of_all(task, candidates), Thesaurus::new(task)),
         );
         let (mut uses, mut endings) = ([(); 2].map(|()| FxHashMap::default()), FxHashMap::default());
         let (mut best_namesakes, mut linked) = (FxHashMap::<_, f32>::default(), task.per_entity(0.0));
@@ -57,7 +57,7 @@ impl<'a> Surroundings<'a> {
             [
                 (Feature::SideSize, (own.len() as f32 / other.len() as f32).ln().clamp(-2.0, 2.0)),
                 (Feature::AnchoredShare, share(candidates.anchors[side].iter().flatten().count())),
-                (Feature::SideSimilarity, ranks.mean_best(side)),
+                (Feature::SideSimilarity, Ranks::mean_best(&ranks[side])),
                 (Feature::SideFlatness, share(own.iter().filter(|entity| entity.ancestors.is_empty()).count())),
             ]
         });
@@ -79,7 +79,10 @@ impl<'a> Surroundings<'a> {
                 (Feature::ContrastingWords, usage.contrasting),
                 (Feature::CommonExtraWords, self.extra_words(side, terms[side], terms[side.other()])),
             ]);
-            self.ranks.add(features, candidate, side);
+            self.ranks[side][pair[side]].add(features, candidate);
+            self.candidates.confirmed[side]
+                .iter()
+                .for_each(|decisions| confirmed::add(features, task, decisions, view));
             self.add_rivals(features, view, candidate);
             self.context.add(features, view);
             hierarchy::add_generality(features, task, view);

@@ -83,6 +83,7 @@ pub fn add(features: &mut Features, task: &Task, view: View, [own, other]: [&Ter
         (Feature::ExtraDesignator, f32::from(has_designator(&extra) && !has_designator(&missing))),
         (Feature::RedundantWords, f32::from(missing.is_empty() && !extra.is_empty() && extra.iter().all(is_above))),
         (Feature::UnmatchedWords, (extra.len() as f32).ln_1p()),
+        (Feature::RareWords, (extra.iter().map(|word| word.pieces).min().unwrap_or(1).max(1) as f32).ln()),
     ]);
     if extra.len().max(missing.len()) <= MOST_DIFFERENT && !negates {
         compare(features, &extra, &missing, own.tokens.len() > 1);

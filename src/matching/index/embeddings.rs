@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::{Entity, Index};
+use super::{Entity, Index, Scope};
 use crate::Result;
 use crate::matching::pairs::EntityId;
 use crate::model::{Embedder, Embedding, shortened};
@@ -26,13 +26,16 @@ pub struct Embeddings {
     pub with_path: Embedding,
     pub with_descendants: Embedding,
     pub with_definition: Embedding,
+    /// The same with the definition counting most, and a little of the path: what a terse or a homonymous name means.
+    pub described: Embedding,
     /// The name blended with its synonyms and all of the above.
     pub overall: Embedding,
     /// The same less what all entities of the index have in common: their field, and their author's style.
     pub centred: Embedding,
 }
 
-pub fn add(index: &mut Index, embedder: &Embedder, only: Option<&[EntityId]>) -> Result<()> {
+pub fn add(index: &mut Index, embedder: &Embedder, scope: Scope) -> Result<()> {
+    let only = if let Scope::Only(ids) = scope { Some(ids) } else { None };
     let ontology = index.ontology;
     let context = |id: &EntityId| index[*id].path().iter().chain(ontology[*id].wholes.first()).copied().chain([*id]);
     let wanted = only.map_or_else(|| index.ids().collect(), |ids| as_set(ids.iter().flat_map(context).collect()));
@@ -51,7 +54,11 @@ pub fn add(index: &mut Index, embedder: &Embedder, only: Option<&[EntityId]>) ->
         .chain(definitions.iter().map(|(_, text)| shortened(text, DEFINITION_LENGTH)));
     let mut found = embedder.embed(texts)?.into_iter();
     names.iter().zip(&mut found).for_each(|(&(id, name), vector)| index.entities[id].terms[name].embedding = vector);
-    words.iter().zip(&mut found).for_each(|(&word, vector)| index.vocabulary.words[word].embedding = vector);
+    let pieces = words.par_iter().map(|&word| embedder.pieces(&index.vocabulary.words[word].lemma));
+    for ((&word, pieces), embedding) in words.iter().zip(pieces.collect::<Result<Vec<_>>>()?).zip(&mut found) {
+        let word = &mut index.vocabulary.words[word];
+        (word.embedding, word.pieces) = (embedding, pieces);
+    }
     definitions.iter().zip(found).for_each(|(&(id, _), vector)| index.entities[id].embeddings.definition = vector);
     for Entity { terms, embeddings, .. } in &mut index.entities {
         embeddings.name =
@@ -59,7 +66,7 @@ pub fn add(index: &mut Index, embedder: &Embedder, only: Option<&[EntityId]>) ->
     }
     let blends: Vec<_> = wanted.par_iter().map(|&id| blended(index, id, only.is_none())).collect();
     wanted.into_iter().zip(blends).for_each(|(id, blends)| index.entities[id].embeddings = blends);
-    if only.is_none() {
+    if let Scope::Whole = scope {
         centre(&mut index.entities);
     }
     Ok(())
@@ -94,15 +101,16 @@ fn blended(index: &Index, id: EntityId, has_descendants: bool) -> Embeddings {
     // A class also falls under its parent's definition.
     let inherited = entity.parent().map_or(definition, |parent| &index[parent].embeddings.definition);
     let context = [(0.2, inherited), (0.6, &descendants), (0.6, definition), (0.4, &synonyms)];
+    let faint_path = path.clone().map(|(weight, above)| (0.6 * weight, above));
+    let overall = Embedding::blend(faint_path.clone().chain(context).chain([(1.0, name)]));
     Embeddings {
-        with_path: Embedding::blend(path.clone().chain([(1.0, name)])),
+        described: Embedding::blend(faint_path.chain([(1.0, name), (2.0, definition)])),
+        with_path: Embedding::blend(path.chain([(1.0, name)])),
         with_descendants: Embedding::blend([(1.0, name), (1.0, &descendants)]),
         with_definition: Embedding::blend([(1.0, name), (1.0, definition)]),
-        overall: Embedding::blend(
-            path.map(|(weight, above)| (0.6 * weight, above)).chain(context).chain([(1.0, name)]),
-        ),
         name: name.clone(),
         definition: definition.clone(),
-        centred: Embedding::default(),
+        centred: if index.is_list { overall.clone() } else { Embedding::default() },
+        overall,
     }
 }

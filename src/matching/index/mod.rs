@@ -76,16 +76,27 @@ pub struct Index<'a> {
     pub entities: Vec<Entity>,
     pub vocabulary: Vocabulary,
     /// How many entities have each set of words as a name.
-    pub bearers: FxHashMap<Key, u32>,
+    bearers: FxHashMap<Key, u32>,
+    /// Whether the entities are the terms of a list, of which nothing is known but each one's own name.
+    pub is_list: bool,
+}
+
+/// What of an ontology is indexed.
+#[derive(Clone, Copy)]
+pub enum Scope<'a> {
+    Whole,
+    /// Each class on its own.
+    List,
+    /// Only these entities and their context are embedded.
+    Only(&'a [EntityId]),
 }
 
 impl<'a> Index<'a> {
-    /// With `only`, just those entities and their context are embedded.
     pub fn new(
         ontology: &'a Ontology,
         background: Option<&Background>,
         embedder: &Embedder,
-        only: Option<&[EntityId]>,
+        scope: Scope,
     ) -> Result<Self> {
         let parsed: Vec<_> = ontology.classes().par_iter().map(|class| Texts::new(class, background)).collect();
         let vocabulary = Vocabulary::new(parsed.iter().flat_map(Texts::words));
@@ -107,9 +118,10 @@ impl<'a> Index<'a> {
                 ..Entity::default()
             }
         });
-        let mut index = Self { ontology, entities: entities.collect(), vocabulary, bearers: FxHashMap::default() };
+        let (entities, is_list) = (entities.collect(), matches!(scope, Scope::List));
+        let mut index = Self { ontology, entities, vocabulary, bearers: FxHashMap::default(), is_list };
         index.compare_names();
-        embeddings::add(&mut index, embedder, only)?;
+        embeddings::add(&mut index, embedder, scope)?;
         Ok(index)
     }
 
@@ -128,8 +140,13 @@ impl<'a> Index<'a> {
                 self.ontology[id].children.iter().copied().find(|&child| self[child].name().is_residual);
             let namesakes = &namesakes[&key(&self[id].name().word_set)];
             (self.entities[id].path_words, self.entities[id].namesake) =
-                (path_words, (namesakes.len() > 1).then(|| namesakes[0]));
+                (path_words, (namesakes.len() > 1 && !self.is_list).then(|| namesakes[0]));
         }
+    }
+
+    /// How many entities bear a name of this index.
+    pub fn bearers(&self, term: &Term) -> u32 {
+        if self.is_list { 1 } else { self.bearers[&key(&term.word_set)] }
     }
 
     pub fn ids(&self) -> std::ops::Range<EntityId> {

@@ -51,6 +51,8 @@ pub struct Word {
     pub is_adjective: bool,
     /// Empty unless an embedded name has the word.
     pub embedding: Embedding,
+    /// How many tokens the embedder cuts it into. It knows little of a word that takes many.
+    pub pieces: usize,
     senses: OnceLock<Senses>,
 }
 
@@ -87,6 +89,7 @@ impl Word {
             is_noun: !WordNet::built_in().senses(&lemma).is_empty(),
             is_adjective: Lexicon::built_in().is_adjective(&lemma),
             embedding: Embedding::default(),
+            pieces: 0,
             senses: OnceLock::new(),
             lemma,
             spelling,

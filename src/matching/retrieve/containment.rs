@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::matching::index::MOST_DESCENDANTS;
+use crate::matching::index::{Index, MOST_DESCENDANTS};
 use crate::matching::pairs::{EntityId, Side};
 use crate::matching::task::Task;
 
@@ -45,8 +45,15 @@ impl Links {
     }
 
     fn spread(&self, task: &Task, side: Side, members: impl Iterator<Item = EntityId>) -> Spread {
-        let (mut spread, other) = (Spread::default(), &task.indexes[side.other()]);
-        for &(partner, weight) in members.flat_map(|member| &self.0[side][member]) {
+        Spread::new(&task.indexes[side.other()], members.flat_map(|member| &self.0[side][member]).copied())
+    }
+}
+
+impl Spread {
+    /// Takes an entity of `other` and a weight for each link.
+    pub fn new(other: &Index, links: impl Iterator<Item = (EntityId, f32)>) -> Self {
+        let mut spread = Self::default();
+        for (partner, weight) in links {
             spread.total += weight;
             for &container in other[partner].ancestors.iter().chain([&partner]) {
                 spread.under.entry(container).or_default().own += weight;
@@ -59,9 +66,7 @@ impl Links {
         }
         spread
     }
-}
 
-impl Spread {
     /// The weight at or under an entity.
     pub fn under(&self, container: EntityId) -> f32 {
         self.under.get(&container).map_or(0.0, |weight| weight.own)

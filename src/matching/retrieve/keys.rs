@@ -42,8 +42,10 @@ fn partial_keys(stems: &[Key]) -> impl Iterator<Item = Key> {
     (0..dropped).map(|gap| key(&[&stems[..gap], &stems[gap + 1..]].concat())).chain([key(stems)])
 }
 
-fn pairs_of(holders: &[Holders], most: usize) -> impl Iterator<Item = Pair> {
-    let telling = holders.iter().filter(move |[sources, targets]| sources.len() * targets.len() <= most);
+fn pairs_of(task: &Task, holders: &[Holders], most: usize) -> impl Iterator<Item = Pair> {
+    let is_list = task.is_list();
+    let count = move |[sources, targets]: &Holders| if is_list { 1 } else { sources.len() } * targets.len();
+    let telling = holders.iter().filter(move |holders| count(holders) <= most);
     telling.flat_map(|[sources, targets]| sources.iter().flat_map(move |&a| targets.iter().map(move |&b| [a, b])))
 }
 
@@ -77,18 +79,20 @@ impl Keyed {
             || invert(task, |_, entity| named(entity).flat_map(|term| partial_keys(&term.stems)).collect()),
         );
         let mut anchors = task.given_equivalents();
-        whole_names.iter().for_each(|holders| anchor(task, holders, &mut anchors));
-        let contractions = task.contractions.iter().map(|pair| pair.map(|id| vec![id]));
-        anchor(task, &Vec::from_iter(contractions), &mut anchors);
-        let whole = whole_names.iter().flat_map(|holders| pairs_of(holders, MOST_PAIRS_PER_KEY));
-        Self { pairs: whole.chain(pairs_of(&others, MOST_PAIRS_PER_PARTIAL_KEY)).collect(), anchors }
+        let contractions = Vec::from_iter(task.contractions.iter().map(|pair| pair.map(|id| vec![id])));
+        // Many terms of a list may mean one class.
+        for holders in whole_names.iter().chain([&contractions]).filter(|_| !task.is_list()) {
+            anchor(task, holders, &mut anchors);
+        }
+        let whole = whole_names.iter().flat_map(|holders| pairs_of(task, holders, MOST_PAIRS_PER_KEY));
+        Self { pairs: whole.chain(pairs_of(task, &others, MOST_PAIRS_PER_PARTIAL_KEY)).collect(), anchors }
     }
 }
 
 /// Anchors the free entities that have a name to themselves, and no other such partner.
 fn anchor(task: &Task, holders: &[Holders], anchors: &mut Equivalents) {
     let is_open = |pair: &Pair| Side::BOTH.iter().all(|&side| anchors[side][pair[side]].is_none());
-    let sole = pairs_of(holders, 1).filter(|pair| {
+    let sole = pairs_of(task, holders, 1).filter(|pair| {
         is_open(pair) && !task.given.contains_key(pair) && (task.contractions.contains(pair) || task.share_name(*pair))
     });
     let sole = as_set(sole.collect());

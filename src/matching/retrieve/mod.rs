@@ -1,5 +1,6 @@
 //! The candidate pairs. Their number grows with the entities, not with their product.
 
+mod confirmed;
 mod containment;
 mod keys;
 mod look_up;
@@ -8,6 +9,7 @@ mod similarity;
 
 use rayon::prelude::*;
 
+pub use confirmed::{Confirmed, Decision, Kin};
 pub use containment::{Links, Spread};
 pub use similarity::{Candidate, Similarity, WordCoverage};
 
@@ -34,12 +36,16 @@ struct Quota {
 pub struct Candidates {
     /// Sorted by pair.
     pub all: Vec<Candidate>,
+    /// What only the target's search found in a [one-way](Task::is_one_way) task. They are not scored, but the others
+    /// are ranked among them.
+    pub rivals: Vec<Candidate>,
     /// The pairs that have a name to themselves, and the given equivalents.
     pub anchors: Equivalents,
     /// The anchors, and the pairs that are nearly as sure by their embeddings.
     pub guides: Equivalents,
     /// Each entity's anchor or most similar partner.
     pub links: Links,
+    pub confirmed: [Option<Confirmed>; 2],
 }
 
 /// One side's search of the other.
@@ -113,12 +119,23 @@ impl Candidates {
     pub fn new(task: &Task) -> Result<Self> {
         let keys::Keyed { mut pairs, anchors } = keys::Keyed::new(task);
         pairs.extend(task.contractions.iter().chain(task.given.keys()));
-        let mut search = |side| {
-            let found = nearest::search(task, side, &anchors[side])?;
-            pairs.extend(found.kept.into_iter().chain(look_up::pairs(task, side, &anchors[side])));
-            Result::<_>::Ok(Search::new(task, side, &anchors, &found.pool))
+        let mut rivals = Vec::new();
+        let mut add = |side: Side, found: &mut dyn Iterator<Item = Pair>| {
+            if side == Side::Target && task.is_one_way { &mut rivals } else { &mut pairs }.extend(found);
         };
-        let searches = [search(Side::Source)?, search(Side::Target)?];
+        let (mut searches, mut confirmed) = (Vec::new(), [None, None]);
+        // The target's search of a list would make the terms rivals.
+        for side in Side::BOTH.into_iter().filter(|&side| side == Side::Source || !task.is_list()) {
+            let found = nearest::search(task, side, &anchors[side])?;
+            add(side, &mut found.kept.into_iter().chain(look_up::pairs(task, side, &anchors[side])));
+            searches.push(Search::new(task, side, &anchors, &found.pool));
+            confirmed[side] = Confirmed::new(task, side)?;
+            for (confirmed, id) in
+                confirmed[side].iter().flat_map(|all| task.indexes[side].ids().map(move |id| (all, id)))
+            {
+                add(side, &mut confirmed.suggestions(task, side, id).into_iter().map(|partner| side.pair(id, partner)));
+            }
+        }
         let guides = guides(task, &anchors, &searches);
         let likeliest = searches.iter().flat_map(|search| {
             task.indexes[search.side].ids().filter_map(|id| Some((search.side, id, search.likeliest(id)?)))
@@ -129,29 +146,40 @@ impl Candidates {
                 (side, id, partner, similarity::rough(task, side.pair(id, partner)).max(0.0).powi(2))
             }),
         );
-        searches.iter().for_each(|search| pairs.extend(search.pairs(&guides, &links)));
-        pairs.retain(|&pair| Side::BOTH.iter().all(|&side| !task.view(pair, side).own.embeddings.name.is_empty()));
+        searches.iter().for_each(|search| add(search.side, &mut search.pairs(&guides, &links).into_iter()));
+        let is_embedded =
+            |&pair: &Pair| Side::BOTH.iter().all(|&side| !task.view(pair, side).own.embeddings.name.is_empty());
+        pairs.retain(is_embedded);
         pairs.extend(task.identifiers.links.keys());
-        pairs.retain(|&pair| task.given.contains_key(&pair) || !is_only_context(task, pair));
-        pairs.par_sort_unstable();
-        pairs.dedup();
-        Ok(Self { all: pairs.into_par_iter().map(|pair| Candidate::new(task, pair)).collect(), anchors, guides, links })
+        let all = measured(task, pairs);
+        rivals.retain(|pair| is_embedded(pair) && all.binary_search_by_key(pair, |known| known.pair).is_err());
+        Ok(Self { rivals: measured(task, rivals), all, anchors, guides, links, confirmed })
     }
 }
 
-/// A borrowed term is not paired with another borrowed one, nor with a namesake. An excluded class is never paired.
+fn measured(task: &Task, mut pairs: Vec<Pair>) -> Vec<Candidate> {
+    pairs.retain(|&pair| task.given.contains_key(&pair) || !is_only_context(task, pair));
+    pairs.par_sort_unstable();
+    pairs.dedup();
+    pairs.into_par_iter().map(|pair| Candidate::new(task, pair)).collect()
+}
+
+/// A borrowed term is not paired with another borrowed one, nor with a namesake. An excluded class is never paired,
+/// nor one that nothing fits.
 fn is_only_context(task: &Task, pair: Pair) -> bool {
     let classes = Side::BOTH.map(|side| &task.indexes[side].ontology[pair[side]]);
     match classes.map(|class| class.is_borrowed) {
         _ if classes.iter().any(|class| class.is_excluded) => true,
+        _ if Side::BOTH.iter().any(|&side| task.unmatched.contains(&(side, pair[side]))) => true,
         [false, false] => false,
         [true, true] => true,
         _ => task.share_name(pair),
     }
 }
 
-fn guides(task: &Task, anchors: &Equivalents, [forward, backward]: &[Search; 2]) -> Equivalents {
+fn guides(task: &Task, anchors: &Equivalents, searches: &[Search]) -> Equivalents {
     let mut guides = anchors.clone();
+    let [forward, backward] = searches else { return guides };
     for pair in task.indexes[0].ids().filter_map(|source| Some([source, *forward.similar[source].first()?])) {
         let view = task.view(pair, Side::Source);
         let are_sole = view.own.namesake.is_none() && view.other.namesake.is_none();

@@ -7,7 +7,7 @@ use crate::Result;
 use crate::matching::index::{Entity, Index};
 use crate::matching::pairs::{EntityId, Pair, Side};
 use crate::matching::task::{Sparse, Task};
-use crate::model::{Embedding, nearest};
+use crate::model::{Embedding, nearest, nearest_exactly};
 
 /// The most postings that one sparse query reads. Its rarest dimensions come first.
 const MOST_POSTINGS: usize = 400;
@@ -27,14 +27,19 @@ fn vectors<'a, I>(index: &'a Index, of: impl Fn(EntityId, &'a Entity) -> I) -> V
 where
     I: IntoIterator<Item = &'a Embedding>,
 {
-    let all = index.ids().flat_map(|id| of(id, &index[id]).into_iter().map(move |vector| (id, vector)));
+    let included = index.ids().filter(|&id| !index.ontology[id].is_excluded);
+    let all = included.flat_map(|id| of(id, &index[id]).into_iter().map(move |vector| (id, vector)));
     all.filter(|(_, vector)| !vector.is_empty()).collect()
 }
 
-fn dense(queries: &Vectors, keys: &Vectors, count: usize) -> Result<Neighbours> {
+fn dense(task: &Task, queries: &Vectors, keys: &Vectors, count: usize) -> Result<Neighbours> {
+    if queries.is_empty() {
+        return Ok(Vec::new());
+    }
     let [query_vectors, key_vectors] =
         [queries, keys].map(|all| all.iter().map(|&(_, vector)| vector).collect::<Vec<_>>());
-    let found = nearest(&query_vectors, &key_vectors, count)?.into_iter();
+    let search = if task.is_list() { nearest_exactly } else { nearest };
+    let found = search(&query_vectors, &key_vectors, count)?.into_iter();
     Ok(queries
         .iter()
         .zip(found)
@@ -88,20 +93,27 @@ pub fn search(task: &Task, side: Side, anchors: &[Option<EntityId>]) -> Result<F
     let free = |vectors| Vectors::into_iter(vectors).filter(|&(id, _)| anchors[id].is_none()).collect::<Vectors>();
     let [own_overall, other_overall] =
         [own, other].map(|index| vectors(index, |_, entity| [&entity.embeddings.overall]));
-    add(dense(&own_overall, &other_overall, 8)?, 0);
+    add(dense(task, &own_overall, &other_overall, 8)?, 0);
     let [own_centred, other_centred] =
         [own, other].map(|index| vectors(index, |_, entity| [&entity.embeddings.centred]));
-    add(dense(&free(own_centred), &other_centred, 8)?, 2);
+    add(dense(task, &free(own_centred), &other_centred, 8)?, 2);
     let [own_names, other_names] =
         [own, other].map(|index| vectors(index, |_, entity| entity.terms.iter().map(|term| &term.embedding)));
-    add(dense(&free(own_names), &other_names, 6)?, 1);
+    add(dense(task, &free(own_names), &other_names, 6)?, 1);
+    let defined = vectors(own, |_, Entity { embeddings, .. }| {
+        (!embeddings.definition.is_empty()).then_some(&embeddings.described)
+    });
+    add(dense(task, &free(defined), &vectors(other, |_, entity| [&entity.embeddings.described]), 8)?, 5);
     // A broader class is seldom among the nearest of all, so the general classes are searched on their own.
     let is_general =
         |entity: &Entity| entity.descendants > 0 || entity.ancestors.is_empty() && entity.name().stems.len() == 1;
     let general = vectors(other, |_, entity| is_general(entity).then_some(&entity.embeddings.with_descendants));
-    add(dense(&free(own_overall), &general, 4)?, 3);
+    add(dense(task, &free(own_overall), &general, 4)?, 3);
 
-    let [own, other] = [side, side.other()].map(|side| task.tfidf.vectors[side].iter().enumerate());
+    let [own, other] = [side, side.other()].map(|side| {
+        let all = task.tfidf.vectors[side].iter().enumerate();
+        all.filter(move |&(id, _)| !task.indexes[side].ontology[id].is_excluded)
+    });
     let own = own.filter(|&(id, _)| anchors[id].is_none());
     let trigrams = other.clone().flat_map(|(id, vectors)| vectors.names.iter().map(move |name| (id, &name.trigrams)));
     add(sparse(own.clone().map(|(id, vectors)| (id, &vectors.names[0].trigrams)).collect(), trigrams, 6), 2);

@@ -27,8 +27,11 @@ pub enum Similarity {
     Definition,
     Overall,
     Centred,
-    /// The mean of all others.
+    /// The mean of all those.
     Mean,
+    Described,
+    /// The higher cosine of either's definition with the other's name.
+    DefinitionAlone,
 }
 
 /// How well the other name covers the words of one name, by their embeddings.
@@ -121,8 +124,11 @@ impl Candidate {
             own.overall.cosine(&other.overall),
             own.centred.cosine(&other.centred),
             0.0,
+            own.described.cosine(&other.described),
+            own.definition.cosine(&other.name).max(other.definition.cosine(&own.name)),
         ];
-        similarities[Similarity::Mean as usize] = similarities.iter().sum::<f32>() / (Similarity::COUNT - 1) as f32;
+        let mean = Similarity::Mean as usize;
+        similarities[mean] = similarities[..mean].iter().sum::<f32>() / mean as f32;
         Self { pair, names, coverage, similarities }
     }
 }

@@ -13,6 +13,8 @@ use crate::model::{Model, Probabilities};
 use crate::{Error, Result, files};
 
 const FORMAT: u32 = 3;
+/// Log odds that rule a relation out.
+const NEVER: f32 = -20.0;
 const ENGLISH: &str = include_str!("../../../models/english/combiner.json");
 const MULTILINGUAL: &str = include_str!("../../../models/multilingual/combiner.json");
 
@@ -30,6 +32,10 @@ pub enum Question {
     Isolated,
     /// How does it relate, given the other given pairs?
     Refine,
+    /// How does a candidate relate to a term of a list, whatever the other terms are?
+    List,
+    /// Do the two classes of a scored pair only overlap? The output for siblings stands for that.
+    Overlap,
 }
 
 /// The weights of the evidence: a network for each question that is asked of it.
@@ -43,6 +49,8 @@ pub struct Combiner {
     screen: Network,
     typed: Network,
     search: Network,
+    list: Network,
+    overlap: Network,
 }
 
 /// A combiner in any format.
@@ -55,6 +63,10 @@ struct Stored<N> {
     /// Format 1 has none, and judged a search's candidates as if each were a given pair.
     typed: Option<N>,
     search: N,
+    /// Without one, the pre-ranking judges the terms of a list.
+    list: Option<N>,
+    /// Without one, no pair overlaps.
+    overlap: Option<N>,
 }
 
 /// What formats 1 and 2 have in place of a network: each feature's weights for the six relations.
@@ -69,17 +81,19 @@ impl From<Table> for Network {
 }
 
 impl<N: Clone + Into<Network>> From<Stored<N>> for Combiner {
-    fn from(Stored { usual_mix, isolated, refine, screen, typed, search }: Stored<N>) -> Self {
-        let typed = typed.unwrap_or_else(|| isolated.clone());
-        let [isolated, refine, screen, typed, search] = [isolated, refine, screen, typed, search].map(Into::into);
-        Self { format: FORMAT, usual_mix, isolated, refine, screen, typed, search }
+    fn from(Stored { usual_mix, isolated, refine, screen, typed, search, list, overlap }: Stored<N>) -> Self {
+        let (typed, list) = (typed.unwrap_or_else(|| isolated.clone()), list.unwrap_or_else(|| screen.clone()));
+        let [isolated, refine, screen, typed, search, list] =
+            [isolated, refine, screen, typed, search, list].map(Into::into);
+        let never = || Network::linear([(Column::Feature(Feature::Bias), [NEVER; RELATIONS])]);
+        let overlap = overlap.map_or_else(never, Into::into);
+        Self { format: FORMAT, usual_mix, isolated, refine, screen, typed, search, list, overlap }
     }
 }
 
 /// No reference that may be fitted on has enough properties, so their log odds are set by reasoning: the same name
 /// suffices unless the domains and ranges differ, and a like name needs both to agree. Each view adds half.
 static PROPERTIES: LazyLock<Network> = LazyLock::new(|| {
-    const NEVER: f32 = -20.0;
     let alike = [
         (Feature::PropertyName, 5.5),
         (Feature::StatedMatch, 8.0),
@@ -127,8 +141,7 @@ impl Combiner {
         if combiner.usual_mix.iter().any(|&share| share <= 0.0) {
             return Err(Error::content(path, None, "every share of usual_mix must be above 0"));
         }
-        let Self { isolated, refine, screen, typed, search, .. } = &combiner;
-        if screen.shape.rounds > 0 || ![isolated, refine, screen, typed, search].into_iter().all(Network::is_sound) {
+        if combiner.screen.shape.rounds > 0 || !combiner.networks().into_iter().all(Network::is_sound) {
             return Err(Error::content(path, None, "a network's weights do not fit its shape"));
         }
         Ok(combiner)
@@ -137,16 +150,22 @@ impl Combiner {
     pub(crate) fn unfitted() -> Self {
         let table = || Table(BTreeMap::new());
         let usual_mix = Probabilities::normalized([1.0; 7]).0;
-        Stored { usual_mix, isolated: table(), refine: table(), screen: table(), typed: None, search: table() }.into()
+        let [isolated, refine, screen, search] = [(); 4].map(|()| table());
+        Stored { usual_mix, isolated, refine, screen, typed: None, search, list: None, overlap: None }.into()
+    }
+
+    /// In the order of the questions.
+    fn networks(&self) -> [&Network; 7] {
+        [&self.screen, &self.typed, &self.search, &self.isolated, &self.refine, &self.list, &self.overlap]
     }
 
     pub(crate) fn network(&self, question: Question) -> &Network {
-        [&self.screen, &self.typed, &self.search, &self.isolated, &self.refine][question as usize]
+        self.networks()[question as usize]
     }
 
     pub(crate) fn set(&mut self, question: Question, network: Network) {
-        *[&mut self.screen, &mut self.typed, &mut self.search, &mut self.isolated, &mut self.refine]
-            [question as usize] = network;
+        let Self { screen, typed, search, isolated, refine, list, overlap, .. } = self;
+        *[screen, typed, search, isolated, refine, list, overlap][question as usize] = network;
     }
 
     /// The network for pairs of properties, which is the same in every combiner.

@@ -41,7 +41,8 @@ impl Graph {
                 let entity = *entities.entry((side, pair[side])).or_insert(next);
                 let [own, other, both] = [above[side], above[side.other()], both]
                     .map(|found| found.map(|position| 2 * position + side as u32));
-                groups.push([Some(entity), own, other, both]);
+                // The terms of a list do not meet in a class that they share.
+                groups.push([(side == Side::Source || !task.is_list()).then_some(entity), own, other, both]);
             }
         }
         Self { groups, entities: entities.len() }

@@ -6,6 +6,7 @@ pub mod graph;
 pub mod layers;
 pub mod network;
 mod reasons;
+pub mod screen;
 
 pub use combiner::{Combiner, Question};
 pub use network::{Network, Shape};

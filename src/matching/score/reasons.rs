@@ -34,7 +34,8 @@ impl Network {
         let [stated, unrelated] =
             [Some(relation), None].map(|label| evidence.probabilities[label].max(f32::MIN_POSITIVE).ln());
         let reasons = weighed.into_iter().zip(odds[2..].as_chunks().0).map(|(ground, [alone, without])| {
-            let messages = if ground == Ground::OtherPairs { stated - unrelated - all } else { 0.0 };
+            let messages =
+                if ground == Ground::OtherPairs && self.shape.rounds > 0 { stated - unrelated - all } else { 0.0 };
             let ground =
                 if ground == Ground::Identifiers && evidence.by_background { Ground::Background } else { ground };
             Reason { ground, weight: (alone - none + all - without) / 2.0 + messages }

@@ -3,10 +3,13 @@
 
 mod broader;
 mod granularity;
+pub mod ranking;
+pub mod restriction;
 
 use granularity::Detail;
 pub use granularity::Homes;
 
+use super::features::Evidence;
 use super::pairs::{Equivalents, Pair, Scored, Selected, Side, claim, ranked};
 use super::task::Task;
 use crate::alignment::Relation;
@@ -18,6 +21,7 @@ const LEAST_OTHER: f32 = 0.2;
 /// Minimum probability for the other relations by default. For a subsumption it is that of the most specific broader
 /// class, so the subsumption itself is likelier.
 const LEAST_NEW: f32 = 0.4;
+const LEAST_OVERLAP: f32 = 0.25;
 const LIKELY: f32 = 0.5;
 /// The most ancestors that are searched for an equivalence that implies a subsumption.
 const NEAR: usize = 64;
@@ -36,6 +40,8 @@ pub enum RelationKind {
     PartOf,
     /// `Related`
     Cohyponym,
+    /// `~`
+    Overlap,
 }
 
 impl RelationKind {
@@ -86,6 +92,20 @@ pub fn select(task: &Task, scored: &[Scored], kinds: &[RelationKind], details: D
     selected.sort_by(|a, b| a.pair.cmp(&b.pair).then(b.confidence.total_cmp(&a.confidence)));
     selected.dedup_by_key(|cell| cell.pair);
     selected
+}
+
+/// The pairs that likely overlap, of entities that have no equivalent. `selected` is sorted by pair.
+pub fn overlaps<'a>(task: &Task, evidence: &'a [Evidence], selected: &[Selected]) -> Vec<&'a Evidence> {
+    let equivalents =
+        task.equivalents(selected.iter().filter(|cell| cell.relation == Relation::Equal).map(|cell| cell.pair));
+    let is_open = |pair: Pair| {
+        Side::BOTH
+            .iter()
+            .all(|&side| equivalents[side][pair[side]].is_none() && !task.ontologies()[side][pair[side]].is_borrowed)
+            && !task.given.contains_key(&pair)
+            && selected.binary_search_by_key(&pair, |cell| cell.pair).is_err()
+    };
+    evidence.iter().filter(|evidence| evidence.overlap >= LEAST_OVERLAP && is_open(evidence.pair)).collect()
 }
 
 /// For each entity of a side that has no equivalent, the likeliest partner to which it has `relation`. It may have

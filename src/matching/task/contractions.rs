@@ -12,9 +12,9 @@ use crate::wordnet::WordNet;
 const ACRONYM_LETTERS: std::ops::RangeInclusive<usize> = 2..=4;
 const MOST_WORDS: usize = 8;
 
-pub fn find(indexes: &[Index; 2]) -> FxHashSet<Pair> {
+pub fn find(indexes: [&Index; 2]) -> FxHashSet<Pair> {
     let pairs = Side::BOTH.into_iter().flat_map(|side| {
-        let others = Names::new(&indexes[side.other()]);
+        let others = Names::new(indexes[side.other()]);
         let found = indexes[side].entities.par_iter().enumerate().flat_map_iter(|(id, entity)| {
             others.contracting(&entity.name().text).into_iter().map(move |partner| side.pair(id, partner))
         });
@@ -26,7 +26,7 @@ pub fn find(indexes: &[Index; 2]) -> FxHashSet<Pair> {
 /// The preferred names of one side that have several words. Alone, an acronym could stand for too many names.
 struct Names<'a> {
     words: FxHashSet<&'a str>,
-    names: FxHashMap<String, EntityId>,
+    names: FxHashMap<String, Vec<EntityId>>,
 }
 
 /// A word that WordNet has with another meaning is no acronym. It has most pairs of letters as symbols, so those pass.
@@ -40,12 +40,13 @@ fn may_be_acronym(word: &str, expansion: &[&str]) -> bool {
 
 impl<'a> Names<'a> {
     fn new(index: &'a Index) -> Self {
-        let (mut words, mut names) = (FxHashSet::default(), FxHashMap::default());
+        let (mut words, mut names) = (FxHashSet::default(), FxHashMap::<_, Vec<_>>::default());
         for (id, all) in
             index.ids().map(|id| (id, content_words(&index[id].name().text))).filter(|(_, all)| all.len() > 1)
         {
             words.extend(all.iter().copied());
-            names.entry(word_key(all)).or_insert(id);
+            let bearers = names.entry(word_key(all)).or_default();
+            bearers.extend((bearers.is_empty() || index.is_list).then_some(id));
         }
         Self { words, names }
     }
@@ -70,6 +71,6 @@ impl<'a> Names<'a> {
                 let code = self.words.get(&*format!("{}{}", initials(&[parts[0]]), parts[1]))?;
                 self.names.get(&word_key(words.iter().filter(|word| !parts.contains(word)).chain([code]).copied()))
             });
-        found.chain(coded).copied().collect()
+        found.chain(coded).flatten().copied().collect()
     }
 }

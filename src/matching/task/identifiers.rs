@@ -40,7 +40,8 @@ type Field = fn(&mut Links) -> &mut f32;
 
 fn holders(index: &Index, values: impl Fn(&Class) -> Vec<String>) -> Holders {
     let mut holders = Holders::default();
-    for (id, class) in index.ontology.classes().iter().enumerate() {
+    // A term of a list has nothing but its name.
+    for (id, class) in index.ontology.classes().iter().enumerate().filter(|_| !index.is_list) {
         as_set(values(class)).into_iter().for_each(|value| holders.entry(value).or_default().push(id));
     }
     holders
@@ -56,10 +57,10 @@ fn pairs([sources, targets]: [&[EntityId]; 2]) -> impl Iterator<Item = Pair> {
 }
 
 impl Identifiers {
-    pub fn new(indexes: &[Index; 2]) -> Self {
+    pub fn new(indexes: [&Index; 2]) -> Self {
         use AnnotationKind::{BroadMatch, CrossReference, ExactMatch, NarrowMatch, Notation};
         const SHORTEST_DEFINITION: usize = 20;
-        let by = |values: &dyn Fn(&Class) -> Vec<String>| indexes.each_ref().map(|index| holders(index, values));
+        let by = |values: &dyn Fn(&Class) -> Vec<String>| indexes.map(|index| holders(index, values));
         let references = |kinds: &[AnnotationKind]| {
             by(&|class| kinds.iter().flat_map(|&kind| class.annotated(kind)).map(canonical).collect())
         };

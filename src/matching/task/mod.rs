@@ -5,6 +5,7 @@ mod identifiers;
 mod tfidf;
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
@@ -13,7 +14,7 @@ pub use tfidf::{Sparse, Tfidf};
 
 use super::index::{Entity, Index, Term, Token, Word};
 use super::pairs::{EntityId, Equivalents, Pair, Side, claim};
-use crate::alignment::{Alignment, Correspondence, Relation};
+use crate::alignment::{Alignment, Correspondence, NO_TERM, Relation};
 use crate::ontology::Ontology;
 use crate::sets::as_set;
 
@@ -21,12 +22,16 @@ use crate::sets::as_set;
 pub const CONTRACTED: f32 = 0.9;
 
 pub struct Task<'a> {
-    pub indexes: [Index<'a>; 2],
+    pub indexes: [Arc<Index<'a>>; 2],
     /// The pairs that are decided already, with their relation if it is one of the six: those of the input
     /// alignment, and borrowed terms with themselves.
     pub given: BTreeMap<Pair, Option<Relation>>,
     /// All that is decided of them, since a pair may have several relations.
     stated: Vec<(Pair, Relation)>,
+    /// Whether only the candidates that the source's own search finds are scored.
+    pub is_one_way: bool,
+    /// The entities of which the input alignment says that nothing fits them.
+    pub unmatched: FxHashSet<(Side, EntityId)>,
     pub tfidf: Tfidf,
     pub identifiers: Identifiers,
     /// The pairs in which one name is the other with some words cut to their initials or run together.
@@ -51,13 +56,17 @@ pub fn locate(cell: &Correspondence, [source, target]: [&Ontology; 2]) -> Option
 }
 
 impl<'a> Task<'a> {
-    pub fn new(indexes: [Index<'a>; 2], trusted: &Alignment) -> Self {
-        let ontologies = indexes.each_ref().map(|index| index.ontology);
+    pub fn new(indexes: [Arc<Index<'a>>; 2], trusted: &Alignment) -> Self {
+        let sides = indexes.each_ref().map(|index| &**index);
+        let ontologies = sides.map(|index| index.ontology);
         let (tfidf, (identifiers, contractions)) =
-            rayon::join(|| Tfidf::new(&indexes), || (Identifiers::new(&indexes), contractions::find(&indexes)));
+            rayon::join(|| Tfidf::new(sides), || (Identifiers::new(sides), contractions::find(sides)));
         let is_borrowed = |pair: &Pair| Side::BOTH.iter().any(|&side| ontologies[side][pair[side]].is_borrowed);
         let borrowed = identifiers.same_iris().filter(is_borrowed).map(|pair| (pair, Some(Relation::Equal)));
         let trusted = trusted.correspondences().iter();
+        let unmatched = trusted.clone().flat_map(|cell| Side::BOTH.map(|side| (cell.ends(), side)));
+        let unmatched = unmatched.filter(|(ends, side)| ends[side.other()] == NO_TERM);
+        let unmatched = unmatched.filter_map(|(ends, side)| Some((side, ontologies[side].find(ends[side])?))).collect();
         let trusted = trusted.filter_map(|cell| Some((locate(cell, ontologies)?, cell.predicate.known())));
         let (mut given, mut stated) = (BTreeMap::from_iter(borrowed), Vec::new());
         for cells in as_set(trusted.collect()).chunk_by(|a, b| a.0 == b.0) {
@@ -68,11 +77,24 @@ impl<'a> Task<'a> {
             stated.extend(relations.map(|relation| (pair, relation)));
         }
         stated.extend(given.iter().filter_map(|(&pair, &relation)| Some((pair, relation?))));
-        Self { given, stated: as_set(stated), indexes, tfidf, identifiers, contractions }
+        let is_one_way = indexes[Side::Source].is_list;
+        Self { given, stated: as_set(stated), is_one_way, unmatched, indexes, tfidf, identifiers, contractions }
+    }
+
+    /// The same, where only the source's places are wanted. Most classes of a much larger target then have no part in it.
+    pub fn for_mapping(self) -> Self {
+        const MUCH_LARGER: usize = 8;
+        let [sources, targets] = self.indexes.each_ref().map(|index| index.entities.len());
+        Self { is_one_way: self.is_one_way || targets >= MUCH_LARGER * sources, ..self }
     }
 
     pub fn ontologies(&self) -> [&'a Ontology; 2] {
         self.indexes.each_ref().map(|index| index.ontology)
+    }
+
+    /// Whether the source is a list of terms, of which none may change what is said of another.
+    pub fn is_list(&self) -> bool {
+        self.indexes[Side::Source].is_list
     }
 
     /// One value for each entity of each side.

@@ -1,4 +1,5 @@
-//! Names as sparse vectors of words and of letter trigrams, weighted by how rare each is on both sides.
+//! Names as sparse vectors of words and of letter trigrams, weighted by how rare each is on both sides, or in the
+//! target alone where the source is a list.
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
@@ -82,10 +83,10 @@ fn trigrams(index: &Index, term: &Term) -> Vec<Key> {
 }
 
 impl Tfidf {
-    pub fn new(indexes: &[Index; 2]) -> Self {
+    pub fn new(indexes: [&Index; 2]) -> Self {
         let rarities = |keys: fn(&Index, &Term) -> Vec<Key>| {
-            let entities =
-                indexes.par_iter().flat_map(|index| index.entities.par_iter().map(move |entity| (index, entity)));
+            let counted = indexes.into_par_iter().filter(|index| !index.is_list);
+            let entities = counted.flat_map(|index| index.entities.par_iter().map(move |entity| (index, entity)));
             let documents = entities
                 .map(|(index, entity)| as_set(entity.terms.iter().flat_map(|term| keys(index, term)).collect()));
             Rarities::new(&documents.collect::<Vec<_>>())
@@ -111,7 +112,7 @@ impl Tfidf {
             EntityVectors { names: names.collect(), context }
         };
         let vectors =
-            Side::BOTH.map(|side| indexes[side].ids().into_par_iter().map(|id| vectors(&indexes[side], id)).collect());
+            Side::BOTH.map(|side| indexes[side].ids().into_par_iter().map(|id| vectors(indexes[side], id)).collect());
         Self { stems, vectors }
     }
 

@@ -69,8 +69,7 @@ fn bare(iri: &str) -> &str {
 
 impl Imports<'_> {
     /// Feeds a file and its imports to `sink`, and says which imports were left out.
-    pub fn read(self, path: &Path, sink: Sink) -> Result<()> {
-        let text = Text::open(path)?;
+    pub fn read(self, path: &Path, text: Text, sink: Sink) -> Result<()> {
         let name = text.name().display().to_string();
         let header = Header::read(text, sink)?;
         if header.imports.is_empty() {

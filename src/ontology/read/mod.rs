@@ -9,16 +9,16 @@ mod obographs;
 #[cfg(feature = "owl")]
 mod owl;
 mod rdf;
-mod table;
+pub(crate) mod table;
 mod terms;
 
 use std::path::Path;
 
 use oxrdf::Quad;
 
-use super::Ontology;
 use super::statements::Statements;
 use super::syntax::Syntax;
+use super::{Column, Ontology, Source};
 use crate::files::{self, Text};
 use crate::{Error, Result, curies};
 use imports::Imports;
@@ -52,7 +52,7 @@ impl Syntax {
             Self::Functional | Self::Manchester => Err(without_owl(&text)),
             Self::Obo => obo::read(text, sink),
             Self::OboGraphs => obographs::read(text, sink),
-            Self::Table => table::read(text, sink),
+            Self::Table => table::read(text, &[], false, sink).map(drop),
         }
     }
 }
@@ -84,6 +84,9 @@ impl Ontology {
 pub struct Reader {
     name_properties: Vec<String>,
     is_untrusted: bool,
+    /// For the source and for the target.
+    columns: [Vec<Column>; 2],
+    takes_lists: bool,
 }
 
 impl Reader {
@@ -98,6 +101,18 @@ impl Reader {
         Ok(self)
     }
 
+    /// Reads only these columns of the source's table and of the target's, whatever their titles say.
+    #[must_use]
+    pub fn with_columns(self, columns: [Vec<Column>; 2]) -> Self {
+        Self { columns, ..self }
+    }
+
+    /// Takes a text with a term on each line too.
+    #[must_use]
+    pub fn with_lists(self) -> Self {
+        Self { takes_lists: true, ..self }
+    }
+
     /// For files from a stranger: no other file is opened, whatever they import.
     #[must_use]
     pub fn untrusted(self) -> Self {
@@ -106,23 +121,42 @@ impl Reader {
 
     /// As [`Ontology::from_path`].
     pub fn read(&self, path: &Path) -> Result<Ontology> {
-        self.read_beside(path, None)
+        self.read_beside(path, None, &[]).map(|source| source.ontology)
     }
 
     /// As [`Ontology::from_paths`].
     pub fn read_both(&self, source: &Path, target: &Path) -> Result<[Ontology; 2]> {
+        self.read_with_rows(source, target).map(|(source, target)| [source.ontology, target])
+    }
+
+    /// The same, with the source's rows.
+    pub fn read_with_rows(&self, source: &Path, target: &Path) -> Result<(Source, Ontology)> {
         if files::is_standard_input(source) && files::is_standard_input(target) {
             return Err(Error::input_taken());
         }
-        let (source, target) =
-            rayon::join(|| self.read_beside(source, Some(target)), || self.read_beside(target, Some(source)));
-        Ok([source?, target?])
+        let (source, target) = rayon::join(
+            || self.read_beside(source, Some(target), &self.columns[0]),
+            || self.read_beside(target, Some(source), &self.columns[1]),
+        );
+        Ok((source?, target?.ontology))
     }
 
-    fn read_beside(&self, path: &Path, other_side: Option<&Path>) -> Result<Ontology> {
+    fn read_beside(&self, path: &Path, other_side: Option<&Path>, columns: &[Column]) -> Result<Source> {
         let imports = if self.is_untrusted { Imports::LeftOut } else { Imports::Local { except: other_side } };
         let mut statements = Statements::new(&self.name_properties);
-        imports.read(path, &mut |quad| statements.add(quad))?;
+        let (text, sink) = (Text::open(path)?, &mut |quad| statements.add(quad));
+        let table = match Syntax::of(&text) {
+            Syntax::Table => Some(table::read(text, columns, self.takes_lists, sink)?),
+            _ if columns.is_empty() => imports.read(path, text, sink).map(|()| None)?,
+            _ => return Err(Error::content(path, None, "columns are named for it, but it is no table")),
+        };
+        let table = match table {
+            Some(list) if list.is_list => {
+                let terms = list.records.iter().map(|record| (&*record.iri, &*record.label));
+                return Ok(Source::of_table(Ontology::of_terms(terms), list));
+            }
+            table => table,
+        };
         statements.complete();
         let ontology = statements.to_ontology();
         if ontology.classes().is_empty() && ontology.properties().is_empty() {
@@ -133,7 +167,10 @@ impl Reader {
             ));
         }
         tell_of_losses(&path.display().to_string(), &statements, &ontology);
-        Ok(ontology)
+        Ok(match table {
+            Some(table) => Source::of_table(ontology, table),
+            None => ontology.into(),
+        })
     }
 }
 

@@ -10,6 +10,10 @@
  * @property {number} [parent]
  * @property {string} [curie]
  * @property {[string, string][]} [facts]
+ * @property {string} [definition]
+ * @property {string[]} [synonyms]
+ * @property {string[]} [codes]
+ * @property {boolean} [barred]
  *
  * @typedef {"right" | "mistyped" | "extra" | "missed" | "unscored"} Outcome
  *
@@ -17,7 +21,9 @@
  * @property {[number, number]} ends
  * @property {number} relation
  * @property {number | null} confidence
- * @property {[string, number][]} [reasons]
+ * @property {boolean} [spare]
+ * @property {[number, number][]} [reasons]
+ * @property {[string, string]} [names]
  * @property {[string, number][]} [counts]
  * @property {Record<string, string>[]} [rows]
  * @property {boolean} [accepted]
@@ -30,6 +36,10 @@
  * @property {{name: string, entities: Entity[]}[]} sides
  * @property {{symbol: string, words: string, predicate: string}[]} relations
  * @property {Pair[]} pairs
+ * @property {string[]} phrases
+ * @property {{entity: number, verdict: string}[]} sources
+ * @property {number | null} nothing
+ * @property {string} command
  * @property {string | null} metadata
  * @property {string[]} columns
  * @property {{exact: Score, by_relation: Record<string, Score>} | null} scores
@@ -42,7 +52,7 @@ const isAlignment = page.metadata !== null;
 const sides = [page.sides[0], page.sides[page.sides.length - 1]];
 const SIDES = [0, 1];
 /** A reviewer chooses among this many of the first relations. */
-const CHOICES = isAlignment ? 6 : 3;
+const CHOICES = isAlignment ? 7 : 3;
 const MEASURE = isAlignment ? "Confidence" : "Score";
 
 /** @type {Record<Outcome, string>} */
@@ -54,17 +64,34 @@ const OUTCOMES = {
   unscored: "not scored",
 };
 
-/** The pairs of each entity of each side. */
-const pairsOf = SIDES.map(side => {
-  /** @type {Map<number, number[]>} */
-  const found = new Map();
-  pairs.forEach((pair, index) => {
-    const others = found.get(pair.ends[side]);
+/** The pairs after these were added by the reviewer. */
+const WRITTEN_PAIRS = pairs.length;
+
+/**
+ * The pairs of each entity of each side.
+ * @type {Map<number, number[]>[]}
+ */
+const pairsOf = SIDES.map(() => new Map());
+
+/** @param {number} index */
+function enter(index) {
+  pairsOf.forEach((found, side) => {
+    const others = found.get(pairs[index].ends[side]);
     if (others) others.push(index);
-    else found.set(pair.ends[side], [index]);
+    else found.set(pairs[index].ends[side], [index]);
   });
-  return found;
-});
+}
+pairs.forEach((_, index) => enter(index));
+
+/** @param {number} pair @returns {boolean} whether it says that nothing fits its source */
+function isNothing(pair) {
+  return pairs[pair].ends[1] === page.nothing;
+}
+
+/** @param {Entity} entity @returns {string} all that a search looks at, in lower case */
+function searchText({ name, iri, curie = "", synonyms = [], codes = [] }) {
+  return [name, ...synonyms, ...codes, curie, iri].join("\n").toLowerCase();
+}
 
 /** @param {number} pair @param {number} side @returns {Entity} */
 function endOf(pair, side) {
@@ -80,7 +107,7 @@ function parentOf(side, entity) {
 function matcher(query) {
   const words = query.toLowerCase().split(/\s+/).filter(Boolean);
   return (...entities) =>
-    words.every(word => entities.some(({ name, iri }) => `${name} ${iri}`.toLowerCase().includes(word)));
+    words.every(word => entities.some(entity => searchText(entity).includes(word)));
 }
 
 const byName = new Intl.Collator("en", { numeric: true }).compare;

@@ -2,6 +2,8 @@
 
 const LONGEST_PATH = 12;
 const MOST_RIVALS = 8;
+/** The weights from which a reason is shown, and from which it gets a second and a third mark. */
+const [SLIGHT, CLEAR, STRONG] = [0.25, 1, 2.5];
 
 /** @param {(pair: number) => void} go @param {(decision: number) => void} decide */
 function drawDetails(go, decide) {
@@ -57,18 +59,23 @@ function controls(index, decide) {
 }
 
 /** @param {Pair} pair @returns {HTMLElement[]} */
-function evidence({ reasons = [], counts = [] }) {
-  const strongest = Math.max(1, ...reasons.map(([, weight]) => Math.abs(weight)));
-  const weighed = reasons.map(([ground, weight]) => {
-    const amount = [meter(Math.abs(weight) / strongest, weight < 0 ? "against" : "for"),
-      element("span", "number", `${weight > 0 ? "+" : "−"}${Math.abs(weight).toFixed(1)}`)];
-    return element("li", "", element("span", "", ground), ...(weight ? amount : []));
+function evidence({ ends, names, reasons = [], counts = [] }) {
+  const telling = reasons.filter(([, weight], rank) => !rank || !weight || Math.abs(weight) >= SLIGHT);
+  const weighed = telling.map(([phrase, weight]) => {
+    const marks = 1 + Number(Math.abs(weight) >= CLEAR) + Number(Math.abs(weight) >= STRONG);
+    const sign = element("span", weight < 0 ? "against" : "for", weight ? (weight < 0 ? "▼" : "▲").repeat(marks) : "");
+    if (weight) sign.title = `speaks ${["slightly", "clearly", "strongly"][marks - 1]} ${sign.className} it`;
+    return element("li", "", sign, element("span", "", page.phrases[phrase]));
   });
+  if (reasons.some(([, weight]) => weight)) {
+    const [first, second] = names || SIDES.map(side => sides[side].entities[ends[side]].name);
+    const compared = element("span", "", "Closest names: ", element("q", "", first), " and ", element("q", "", second));
+    weighed.push(element("li", "names muted", compared));
+  }
   const tallied = counts.map(([what, total]) =>
     element("li", "tallied", element("span", "", what), element("span", "number", count(total))));
   if (!weighed.length && !tallied.length) return [];
-  const heading = element("h3", "", reasons.some(([, weight]) => weight) ? "Evidence, in log odds" : "Evidence");
-  return [heading, element("ul", "evidence", ...weighed, ...tallied)];
+  return [element("h3", "", "Why"), element("ul", "evidence", ...weighed, ...tallied)];
 }
 
 /** @param {number} index @param {number} side @returns {HTMLElement[]} */
@@ -79,9 +86,20 @@ function place(index, side) {
     element("li", "", element("bdi", "", subject), element("span", "muted", " → "), element("bdi", "", object)));
   return [
     element("h3", "", COLUMNS[2 * side].title, element("span", "muted", kind)),
-    ...(isAlignment ? [path(side, entity)] : []),
-    element("p", "iri", ...entity.iri.split(/(?<=[#/])/).flatMap(piece => [piece, element("wbr", "")])),
+    ...description(side, entity),
     element("ul", "facts", ...facts),
+  ];
+}
+
+/** @param {number} side @param {Entity} entity @returns {HTMLElement[]} its path, definition, synonyms and ids */
+function description(side, entity) {
+  const { definition, synonyms = [], codes = [], iri } = entity;
+  const ids = iri.startsWith("urn:relata:") ? codes : [...codes, iri];
+  return [
+    ...(isAlignment ? [path(side, entity)] : []),
+    ...(definition ? [element("p", "definition", definition)] : []),
+    ...(synonyms.length ? [element("p", "synonyms", element("span", "muted", "Also: "), synonyms.join(" · "))] : []),
+    element("p", "iri", ...ids.join(" · ").split(/(?<=[#/])/).flatMap(piece => [piece, element("wbr", "")])),
   ];
 }
 
@@ -100,7 +118,7 @@ function path(side, entity) {
 function rivals(index, go) {
   const sharing = SIDES.flatMap(side =>
     (isAlignment ? [side] : SIDES).flatMap(other => pairsOf[other].get(pairs[index].ends[side]) || []));
-  const others = [...new Set(sharing)].filter(other => other !== index);
+  const others = [...new Set(sharing)].filter(other => other !== index && review.isListed(other));
   /** @param {number} pair @param {number} side */
   const name = (pair, side) => element("bdi", "", endOf(pair, side).name);
   const links = others.slice(0, MOST_RIVALS).map(other => button(`rival ${review.state(other)}`, () => go(other),

@@ -30,7 +30,7 @@ function button(className, action, ...children) {
 
 /** @param {number} relation @returns {string} the class that gives it its colour */
 function tint(relation) {
-  return `relation-${Math.min(relation, 6)}`;
+  return `relation-${Math.min(relation, 7)}`;
 }
 
 /** @param {number} relation @returns {HTMLElement} */

@@ -2,6 +2,7 @@
 
 const hasOntologies = isAlignment && sides.some(side => side.entities.some(entity => entity.kind));
 const table = new Table();
+const sources = page.sources.length ? new Sources() : undefined;
 
 /** @typedef {{draw: () => void, reveal: () => void}} View */
 
@@ -9,7 +10,9 @@ const table = new Table();
  * Each view that this page has. A view is made when it is first opened.
  * @type {Map<string, () => View>}
  */
-const makers = new Map([["pairs", () => /** @type {View} */ (table)]]);
+const makers = new Map();
+if (sources) makers.set("sources", () => sources);
+makers.set("pairs", () => table);
 if (hasOntologies) makers.set("hierarchies", () => new Hierarchies(table, go)).set("unmatched", () => new Unmatched());
 if (page.scores) makers.set("scores", () => ({ draw: () => drawScores(showPairs), reveal: () => {} }));
 
@@ -20,6 +23,8 @@ let view = table;
 
 /** @param {string} name */
 function openView(name) {
+  // What was decided of the sources may have added pairs.
+  if (view === sources) table.filter();
   document.body.dataset.view = name;
   for (const tab of byId("tabs").querySelectorAll("button")) {
     tab.hidden = !makers.has(tab.dataset.view || "");
@@ -27,6 +32,7 @@ function openView(name) {
   }
   view = views.get(name) || (makers.get(name) || (() => table))();
   views.set(name, view);
+  drawProgress();
   go(review.selected);
 }
 
@@ -60,7 +66,7 @@ function undo() {
 }
 
 function drawSummary() {
-  const found = pairs.filter(pair => pair.confidence !== null).length;
+  const found = pairs.filter((_, pair) => review.isProposed(pair)).length;
   const coverage = SIDES.map(side => {
     const total = sides[side].entities.filter(entity => entity.kind).length;
     return `${count(total - unmatchedOf(side).length)} of ${count(total)} ${side ? "target" : "source"} entities`;
@@ -74,11 +80,15 @@ function drawSummary() {
 }
 
 function drawProgress() {
-  const [accepted, rejected] = [pairsThatAre("accepted").length, pairsThatAre("rejected").length];
-  byId("accepted-share").style.width = percent(accepted / pairs.length);
-  byId("rejected-share").style.width = percent(rejected / pairs.length);
-  byId("tally").textContent =
-    `${count(accepted)} accepted · ${count(rejected)} rejected · ${count(pairs.length - accepted - rejected)} open`;
+  const listed = listedPairs();
+  const bySource = view === sources && sources;
+  const total = bySource ? page.sources.length : listed.length;
+  const [accepted, rejected] = bySource ? [bySource.decided(), 0]
+    : ["accepted", "rejected"].map(state => listed.filter(pair => review.state(pair) === state).length);
+  byId("accepted-share").style.width = percent(accepted / total);
+  byId("rejected-share").style.width = percent(rejected / total);
+  const decided = bySource ? `${count(accepted)} decided` : `${count(accepted)} accepted · ${count(rejected)} rejected`;
+  byId("tally").textContent = `${decided} · ${count(total - accepted - rejected)} open`;
   const isUnsaved = review.isUnsaved();
   byId("save").textContent = isUnsaved ? "Save changes" : "Save";
   byId("save").classList.toggle("primary", isUnsaved);
@@ -87,7 +97,7 @@ function drawProgress() {
 
 function drawSelection() {
   view.draw();
-  drawDetails(go, decide);
+  if (view !== sources) drawDetails(go, decide);
 }
 
 function drawAll() {
@@ -125,7 +135,9 @@ const PAGE_KEYS = {
   },
 };
 
-/** @param {KeyboardEvent} event @returns {(() => void) | undefined} */
+const SOURCE_KEYS = sources ? sourceKeys(sources) : {};
+
+/** @param {KeyboardEvent} event @returns {((event: KeyboardEvent) => void) | undefined} */
 function actionOf(event) {
   const key = event.key.toLowerCase();
   const isCommand = event.ctrlKey || event.metaKey;
@@ -136,6 +148,7 @@ function actionOf(event) {
   }
   if (event.altKey || (isCommand && key !== "z")) return undefined;
   if (target instanceof HTMLSelectElement && key.length > 1) return undefined;
+  if (view === sources) return PAGE_KEYS[key] || SOURCE_KEYS[key];
   return PAGE_KEYS[key] || (byId("details").offsetParent ? PAIR_KEYS[key] : undefined);
 }
 
@@ -144,7 +157,7 @@ addEventListener("keydown", event => {
   if (!action) return;
   event.preventDefault();
   if (event.target instanceof HTMLSelectElement) event.target.blur();
-  action();
+  action(event);
 });
 
 for (const tab of byId("tabs").querySelectorAll("button")) {
@@ -152,7 +165,10 @@ for (const tab of byId("tabs").querySelectorAll("button")) {
 }
 byId("save").addEventListener("click", save);
 byId("undo").addEventListener("click", undo);
-byId("title").textContent = isAlignment ? `${sides[0].name} ⇄ ${sides[1].name}` : `Synonyms in ${sides[0].name}`;
+byId("undo-source").addEventListener("click", () => dispatchEvent(new KeyboardEvent("keydown", { key: "z" })));
+byId("title").textContent = isAlignment
+  ? `${sides[0].name} ${page.command === "map" ? "→" : "⇄"} ${sides[1].name}`
+  : `Synonyms in ${sides[0].name}`;
 document.title = `${byId("title").textContent} · relata`;
 byId("last-digit").textContent = String(CHOICES);
 byId("measure").textContent = MEASURE;
@@ -165,5 +181,5 @@ table.onFilter = () => {
   table.drawChips();
   go(review.selected);
 };
-openView("pairs");
+openView(sources ? "sources" : "pairs");
 drawAll();

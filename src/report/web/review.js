@@ -8,7 +8,7 @@ const REJECTED = -1;
 const givenDecisions = pairs.map(({ accepted, relation }) =>
   accepted === undefined ? OPEN : accepted ? relation : REJECTED);
 
-/** The browser keeps the decisions, a character each, under the fingerprint of the page's data. */
+/** The browser keeps the decisions, a character each, and the added pairs under the fingerprint of the page's data. */
 const STORE = `relata-review-1:${document.body.dataset.fingerprint}`;
 const ZERO = "2".charCodeAt(0);
 
@@ -47,7 +47,29 @@ class Review {
 
   /** @param {number} pair @returns {boolean} whether it is found or accepted, and not rejected */
   stands(pair) {
-    return this.state(pair) === "accepted" || (this.state(pair) === "open" && pairs[pair].confidence !== null);
+    return this.state(pair) === "accepted" || (this.state(pair) === "open" && this.isProposed(pair));
+  }
+
+  /** @param {number} pair @returns {boolean} whether the result states it */
+  isProposed(pair) {
+    return pairs[pair].confidence !== null && !pairs[pair].spare;
+  }
+
+  /** @param {number} pair @returns {boolean} whether the views of pairs have it, as they have no undecided candidate */
+  isListed(pair) {
+    return !isNothing(pair) && (!pairs[pair].spare || this.state(pair) !== "open");
+  }
+
+  /**
+   * @param {number} source @param {number} target @param {number} relation
+   * @returns {number} their pair, added if it is new
+   */
+  pairOf(source, target, relation) {
+    const known = (pairsOf[0].get(source) || []).find(pair => pairs[pair].ends[1] === target);
+    if (known !== undefined) return known;
+    enter(pairs.push({ ends: [source, target], relation, confidence: null, spare: true }) - 1);
+    givenDecisions.push(OPEN);
+    return this.decisions.push(OPEN) - 1;
   }
 
   /** @param {number} pair */
@@ -82,7 +104,7 @@ class Review {
 
   /** @returns {boolean} */
   isUnsaved() {
-    return this.encoded() !== this.saved;
+    return this.encoded() !== this.saved.padEnd(pairs.length, String.fromCharCode(ZERO + OPEN));
   }
 
   /** @returns {string} */
@@ -92,6 +114,8 @@ class Review {
 
   keep() {
     try {
+      const added = pairs.slice(WRITTEN_PAIRS).map(({ ends, relation }) => [...ends, relation]);
+      localStorage.setItem(`${STORE}:added`, JSON.stringify(added));
       localStorage.setItem(STORE, this.encoded());
       localStorage.setItem(`${STORE}:saved`, this.saved);
       this.isKept = true;
@@ -104,6 +128,9 @@ class Review {
   restore() {
     try {
       const kept = localStorage.getItem(STORE);
+      /** @type {number[][]} */
+      const added = JSON.parse(localStorage.getItem(`${STORE}:added`) || "[]");
+      for (const [source, target, relation] of added) this.pairOf(source, target, relation);
       if (kept === null || kept.length !== pairs.length) return;
       this.decisions = pairs.map((_, pair) => kept.charCodeAt(pair) - ZERO);
       this.saved = localStorage.getItem(`${STORE}:saved`) || this.saved;

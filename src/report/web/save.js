@@ -43,8 +43,11 @@ function savedAlignment() {
       ...further.map(column => row[column] || ""),
     ]);
   });
-  const metadata = (page.metadata || "").replace(/^#mapping_set_id:.*$/m, `$&${document.body.dataset.fingerprint}`);
-  return metadata + [[...header, ...further], ...rows].map(line).join("");
+  const named = (page.metadata || "").replace(/^#mapping_set_id:.*$/m, `$&${document.body.dataset.fingerprint}`);
+  const table = [[...header, ...further], ...rows].map(line).join("");
+  // The page has a prefix for every class, and the file needs only those that it uses.
+  const used = new Set((named.replace(/^# {2}.*$/gm, "") + table).match(/[\w.]+(?=:)/g));
+  return named.replace(/^# {2}"?([\w.]+)"?: .*\n/gm, (entry, prefix) => used.has(prefix) ? entry : "") + table;
 }
 
 /** @returns {string} */
@@ -63,6 +66,6 @@ function save() {
   link.download = isAlignment ? "review.sssom.tsv" : "synonyms.tsv";
   link.click();
   review.markSaved();
-  const use = isAlignment ? "the decided pairs. Give it to relata match --input-alignment" : "the accepted pairs";
-  byId("notice").textContent = `${link.download} holds ${use}.`;
+  const use = `your decisions. Give it to relata ${page.command} --input-alignment`;
+  byId("notice").textContent = `${link.download} holds ${isAlignment ? use : "the accepted pairs"}.`;
 }

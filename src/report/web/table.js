@@ -14,6 +14,11 @@ const COLUMNS = [
 
 const FILTERS = ["search", "least", "most", "state", "outcome", "expected"];
 
+/** @returns {number[]} */
+function listedPairs() {
+  return [...pairs.keys()].filter(pair => review.isListed(pair));
+}
+
 class Table {
   constructor() {
     /** @type {List} */
@@ -73,10 +78,11 @@ class Table {
     const [state, outcome, expected] = ["state", "outcome", "expected"].map(id => field(id).value);
     const outcomes = outcome === "errors" ? ["mistyped", "extra", "missed"] : [outcome];
     this.list.frame.scrollTop = 0;
+    while (this.order.length < pairs.length) this.order.push(this.order.length);
     this.list.show(this.order.filter(index => {
       const pair = pairs[index];
       const confidence = pair.confidence || 0;
-      return !(confidence < least || confidence > most)
+      return review.isListed(index) && !(confidence < least || confidence > most)
         && (!this.relations.size || this.relations.has(review.relation(index)))
         && (!state || review.state(index) === state)
         && (!outcome || outcomes.includes(pair.outcome || ""))
@@ -110,7 +116,7 @@ class Table {
   draw() {
     this.list.draw();
     const open = this.open().length;
-    byId("shown").textContent = `${count(this.list.items.length)} of ${counted(pairs.length, "pair")} shown`;
+    byId("shown").textContent = `${count(this.list.items.length)} of ${counted(listedPairs().length, "pair")} shown`;
     byId("accept-all").textContent = `Accept ${count(open)} open`;
     byId("reject-all").textContent = `Reject ${count(open)} open`;
     field("accept-all").disabled = field("reject-all").disabled = !open;
@@ -120,7 +126,7 @@ class Table {
 
   drawChips() {
     const totals = relations.map(() => 0);
-    pairs.forEach((_, pair) => totals[review.relation(pair)]++);
+    for (const pair of listedPairs()) totals[review.relation(pair)]++;
     const chips = totals.flatMap((total, relation) => {
       const isChosen = this.relations.has(relation);
       const toggle = () => {

@@ -42,7 +42,7 @@ class Tree {
     const isProperty = this.entities.map(({ kind = "" }) => Number(kind.endsWith("property")));
     const backwards = [...this.entities.keys()].sort((a, b) =>
       isProperty[b] - isProperty[a] || byName(this.entities[b].name, this.entities[a].name));
-    for (const entity of backwards) {
+    for (const entity of backwards.filter(entity => !this.side || entity !== page.nothing)) {
       const { parent } = this.entities[entity];
       (parent === undefined ? pending : children[parent]).push(entity);
     }
@@ -87,7 +87,7 @@ class Tree {
   /** @param {number} index @returns {HTMLElement} */
   row(index) {
     const entity = this.entities[index];
-    const own = pairsOf[this.side].get(index) || [];
+    const own = (pairsOf[this.side].get(index) || []).filter(pair => review.isListed(pair));
     const fold = () => {
       this.isUnfolded[index] = !this.isUnfolded[index];
       this.lay();

@@ -2,7 +2,7 @@
 function unmatchedOf(side) {
   const isMatched = new Uint8Array(sides[side].entities.length);
   pairs.forEach(({ ends }, pair) => {
-    if (review.stands(pair)) isMatched[ends[side]] = 1;
+    if (review.stands(pair) && !isNothing(pair)) isMatched[ends[side]] = 1;
   });
   return [...isMatched.keys()].filter(entity => !isMatched[entity] && sides[side].entities[entity].kind);
 }

@@ -3,10 +3,11 @@
 use rand::seq::IndexedRandom;
 use rand::{Rng, RngCore, SeedableRng};
 use rayon::prelude::*;
+use strum::VariantArray;
 
-use super::Lesson;
 use super::gradient::gradient;
 use super::pieces::{self, Piece};
+use super::{Kind, Lesson};
 use crate::alignment::Ground;
 use crate::matching::features::{Column, Evidence, Features};
 use crate::matching::score::network::Layout;
@@ -24,8 +25,8 @@ const SAMPLED_PAIRS: usize = 200;
 const RARE: f32 = 0.03;
 /// A small fit stops when it has seen each piece about this often.
 const MOST_EPOCHS: usize = 40;
-/// The pieces in a step: of crosswalks, and of cases with complete references.
-const PIECES: [usize; 2] = [4, 6];
+/// The pieces of each kind of lesson in a step.
+const PIECES: [usize; 3] = [4, 6, 2];
 const LEARNING_RATE: f32 = 0.004;
 /// There are few crosswalks, and a longer or freer fit learns them by heart.
 const WEIGHT_DECAY: f32 = 1.0;
@@ -33,15 +34,15 @@ const WEIGHT_DECAY: f32 = 1.0;
 const TASK_SHIFT: f32 = 0.7;
 
 pub struct Recipe {
-    question: Question,
+    pub question: Question,
     without: Option<Ground>,
     pub shape: Shape,
     /// The most pairs that a piece teaches.
     pub piece_size: usize,
     steps: usize,
     members: usize,
-    /// The share of a step's gradient that comes from the crosswalks.
-    crosswalk_share: f32,
+    /// How much each kind of lesson counts in a step's gradient.
+    shares: [f32; 3],
     /// The share of the inputs that are hidden in each step.
     dropout: f32,
     /// The most that a feature is shifted for a whole piece, in units of its spread, as it is from field to field.
@@ -56,9 +57,9 @@ impl Recipe {
             without,
             shape: shape(64, 32, 3),
             piece_size: 400,
-            steps: 600,
+            steps: 800,
             members: 3,
-            crosswalk_share: 0.6,
+            shares: [0.6, 0.4, 0.2],
             dropout: 0.1,
             shift: 0.4,
         };
@@ -66,12 +67,16 @@ impl Recipe {
             Question::Screen => Self { shape: shape(48, 16, 0), piece_size: 300, steps: 1500, members: 1, ..search },
             Question::Typed => Self { shape: shape(48, 24, 1), steps: 300, members: 1, ..search },
             Question::Search => search,
+            Question::List => Self { shape: shape(48, 24, 2), steps: 900, members: 2, ..search },
+            Question::Overlap => {
+                Self { shape: shape(24, 8, 0), piece_size: 200, members: 1, shares: [0.9, 0.1, 0.05], ..search }
+            }
             Question::Isolated | Question::Refine => Self {
                 shape: shape(32, 16, 0),
                 piece_size: 100,
                 steps: 1000,
                 members: 1,
-                crosswalk_share: 0.1,
+                shares: [0.1, 0.9, 0.0],
                 dropout: 0.0,
                 shift: 0.8,
                 ..search
@@ -140,12 +145,11 @@ fn disturbed(network: &Network, piece: &Piece, common: &[bool], recipe: &Recipe,
 pub fn fit(recipe: &Recipe, material: &[(Lesson, &[Evidence])], random: &mut Random) -> Result<Network> {
     let cases: Vec<_> =
         material.par_iter().map(|&(lesson, evidence)| (lesson, pieces::cut(lesson, evidence, recipe))).collect();
-    let [crosswalks, complete] = [true, false].map(|is_crosswalk| {
-        let of_kind = cases
-            .iter()
-            .filter(|(lesson, pieces)| lesson.reference.family().is_some() == is_crosswalk && !pieces.is_empty());
-        of_kind.map(|(_, pieces)| pieces).collect::<Vec<_>>()
-    });
+    let of_kind = |&kind: &Kind| {
+        let of_kind = cases.iter().filter(|(lesson, pieces)| lesson.kind == kind && !pieces.is_empty());
+        Vec::from_iter(of_kind.map(|(_, pieces)| pieces))
+    };
+    let kinds = Vec::from_iter(Kind::VARIANTS.iter().map(of_kind));
     let sample = cases.iter().flat_map(|(_, pieces)| {
         let all = pieces.iter().flat_map(|piece| &piece.evidence);
         all.clone().step_by(all.count() / SAMPLED_PAIRS + 1).flat_map(|evidence| &evidence.views)
@@ -161,30 +165,22 @@ pub fn fit(recipe: &Recipe, material: &[(Lesson, &[Evidence])], random: &mut Ran
         return Err(Error::Invalid("the cases have too few pairs to fit on".into()));
     }
     let count: usize = cases.iter().map(|(_, pieces)| pieces.len()).sum();
-    let steps = recipe.steps.min(100 + MOST_EPOCHS * count / (PIECES[0] + PIECES[1]));
+    let steps = recipe.steps.min(100 + MOST_EPOCHS * count / PIECES.iter().sum::<usize>());
     let bar = progress::start("fitting", recipe.members * steps);
     for _ in 0..recipe.members {
         let mut optimizer = AdamW::new(random_weights(&network.layout(), recipe, random));
         let decayed = vec![true; optimizer.parameters.len()];
         for step in 0..steps {
-            let kinds = [(&crosswalks, recipe.crosswalk_share), (&complete, 1.0 - recipe.crosswalk_share)];
             let mut batch = Vec::new();
-            for ((cases, share), count) in kinds.into_iter().zip(PIECES) {
+            for ((cases, share), count) in kinds.iter().zip(recipe.shares).zip(PIECES) {
                 let mut draw =
                     |_| Some((cases.choose(random)?.choose(random)?, share / count as f32, random.random::<u64>()));
                 batch.extend((0..count).filter_map(&mut draw));
             }
             let gradients = cores::map(&batch, |&(piece, share, seed)| {
                 let inputs = disturbed(&network, piece, &common, recipe, &mut Random::seed_from_u64(seed));
-                Ok(gradient(
-                    &network,
-                    &optimizer.parameters,
-                    &inputs,
-                    &piece.graph,
-                    &piece.permitted,
-                    share * piece.weight,
-                )
-                .1)
+                let Piece { graph, permitted, weight, .. } = piece;
+                Ok(gradient(&network, &optimizer.parameters, &inputs, graph, permitted, share * weight).1)
             })?;
             let mut total = vec![0.0; decayed.len()];
             gradients.iter().for_each(|gradient| add_scaled(&mut total, 1.0, gradient));
@@ -199,6 +195,6 @@ pub fn fit(recipe: &Recipe, material: &[(Lesson, &[Evidence])], random: &mut Ran
         // Rounded as in a file, so that the later networks are fitted on what this one will say.
         network.members.push(optimizer.parameters.iter().map(|weight| (weight * 1e3).round() / 1e3).collect());
     }
-    log::info!("fitted `{}` on {} cases", recipe.question, crosswalks.len() + complete.len());
+    log::info!("fitted `{}` on {} cases", recipe.question, kinds.iter().map(Vec::len).sum::<usize>());
     Ok(network)
 }

@@ -1,25 +1,29 @@
 //! Fitting the combiner's networks on cases with references.
 
 mod alignments;
+mod coarser;
+mod curriculum;
 mod descent;
+mod excerpt;
 mod gradient;
 mod pieces;
 mod reference;
 
 use rand::SeedableRng;
 
+use self::curriculum::{Curriculum, Exercise, Material};
 use self::descent::Recipe;
 use self::reference::Reference;
 use super::Random;
-use crate::alignment::{Alignment, Ground, LABELS};
+use crate::Result;
+use crate::alignment::{Ground, LABELS};
 use crate::evaluation::Case;
 use crate::matching::features::Evidence;
 use crate::matching::pipeline::{self, Scorer, Search};
 use crate::matching::score::{Network, Question};
 use crate::matching::task::Task;
 use crate::matching::{Combiner, Matcher};
-use crate::model::{Probabilities, are_english};
-use crate::{Error, Result};
+use crate::model::Probabilities;
 
 /// What a fit leaves out.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -45,6 +49,17 @@ impl Omission {
 struct Lesson<'a> {
     task: &'a Task<'a>,
     reference: &'a Reference,
+    /// The family of the crosswalk that it is made of.
+    family: Option<&'a str>,
+    kind: Kind,
+}
+
+/// Each kind of lesson has its share of every step of a fit.
+#[derive(Clone, Copy, PartialEq, Eq, strum::VariantArray)]
+enum Kind {
+    Crosswalk,
+    Complete,
+    Excerpt,
 }
 
 /// Fits each network when the pipeline asks for it.
@@ -58,9 +73,8 @@ struct Fitter<'a> {
 
 impl Scorer for Fitter<'_> {
     fn network<'e>(&mut self, question: Question, evidence: &dyn Fn(usize) -> &'e [Evidence]) -> Result<&Network> {
-        let is_fitted_on = |lesson: &Lesson| {
-            self.omission.family.is_none() || lesson.reference.family() != self.omission.family.as_ref()
-        };
+        let is_fitted_on =
+            |lesson: &Lesson| lesson.family.is_none() || lesson.family != self.omission.family.as_deref();
         let lessons = self.lessons.iter().enumerate().filter(|(_, lesson)| is_fitted_on(lesson));
         let material: Vec<_> = lessons.map(|(number, &lesson)| (lesson, evidence(number))).collect();
         if question == Question::Isolated {
@@ -90,45 +104,34 @@ fn usual_mix(material: &[(Lesson, &[Evidence])]) -> Probabilities {
 
 /// Fits a combiner for the matcher's model once for each omission.
 ///
-/// The references of `complete` cases hold every true pair: with measure 1 if an alignment would state it, less for
-/// a farther ancestor, and 0 if only a search for it should find it. Those of `partial` cases, and any case with a
+/// The references of the first cases hold every true pair: with measure 1 if an alignment would state it, less for
+/// a farther ancestor, and 0 if only a search for it should find it. Those of the second, and any case with a
 /// `case.json`, are crosswalks, which teach only what they can judge.
 pub fn fit_combiners(
     matcher: &Matcher,
-    [complete, partial]: [&[Case]; 2],
+    cases: [&[Case]; 2],
     omissions: &[Omission],
     seed: u64,
 ) -> Result<Vec<Combiner>> {
-    let mut cases = Vec::new();
-    for (case, is_complete) in complete.iter().map(|case| (case, true)).chain(partial.iter().map(|case| (case, false)))
-    {
-        let ontologies = case.ontologies()?;
-        let reference = Reference::new(case, ontologies.each_ref(), is_complete)?;
-        if reference.family().is_some() && !are_english(ontologies.each_ref()) && !matcher.is_multilingual() {
-            log::info!("{} is left out, since it is not in English", case.name());
-        } else {
-            cases.push((ontologies, reference));
-        }
-    }
-    if cases.iter().all(|(_, reference)| reference.true_pairs().is_empty()) {
-        return Err(Error::Invalid("the references have no pairs of classes to fit on".into()));
-    }
-    log::info!("indexing {} cases", cases.len());
-    let tasks = cases.iter().map(|(ontologies, _)| matcher.task(ontologies.each_ref(), &Alignment::default(), None));
-    let tasks: Vec<_> = tasks.collect::<Result<_>>()?;
-    let lessons: Vec<_> = tasks.iter().zip(&cases).map(|(task, (_, reference))| Lesson { task, reference }).collect();
+    let (materials, random) = (Material::read(matcher, cases, seed)?, &mut Random::seed_from_u64(seed));
+    log::info!("indexing {} cases", materials.len());
+    let curriculum = Curriculum::new(matcher, &materials, random)?;
     log::info!("retrieving their candidates");
-    let searches: Vec<_> = tasks.iter().map(Search::new).collect::<Result<_>>()?;
+    let (searches, lists) = (searches_of(&curriculum.searches)?, searches_of(&curriculum.lists)?);
+    let [lessons, list_lessons] =
+        [&curriculum.searches, &curriculum.lists].map(|all| Vec::from_iter(all.iter().map(Exercise::lesson)));
     log::info!("classifying their references' pairs");
-    let drawn = alignments::drawn(&lessons, &matcher.typer, &mut Random::seed_from_u64(seed))?;
+    let plain: Vec<_> = curriculum.plain.iter().map(|&position| lessons[position]).collect();
+    let drawn = alignments::drawn(&plain, &matcher.typer, random)?;
     let fit = |omission| {
-        let mut fitter = Fitter {
-            combiner: Combiner::unfitted(),
-            omission,
-            lessons: lessons.clone(),
-            random: Random::seed_from_u64(seed),
-        };
-        pipeline::search(&searches, &matcher.typer, &mut fitter)?;
+        let random = Random::seed_from_u64(seed);
+        let mut fitter = Fitter { combiner: Combiner::unfitted(), omission, lessons: lessons.clone(), random };
+        let mut scored = pipeline::search(&searches, &matcher.typer, &mut fitter)?;
+        fitter.lessons = list_lessons.clone();
+        scored.extend(pipeline::search_lists(&lists, &mut fitter)?);
+        fitter.lessons = [&lessons[..], &list_lessons].concat();
+        pipeline::add_overlaps(&mut scored, &mut fitter)?;
+        drop(scored);
         let (lessons, mut evidence): (Vec<_>, Vec<_>) = drawn.iter().cloned().unzip();
         let tasks: Vec<_> = lessons.iter().map(|lesson| lesson.task).collect();
         fitter.lessons = lessons;
@@ -136,4 +139,14 @@ pub fn fit_combiners(
         Ok(fitter.combiner)
     };
     omissions.iter().map(fit).collect()
+}
+
+fn searches_of<'a>(exercises: &'a [Exercise]) -> Result<Vec<Search<'a>>> {
+    let mut searches = Vec::new();
+    for exercise in exercises {
+        let mut search = Search::new(&exercise.task)?;
+        exercise.original.into_iter().for_each(|original| search.share_opinions(&searches[original]));
+        searches.push(search);
+    }
+    Ok(searches)
 }

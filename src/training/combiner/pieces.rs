@@ -9,6 +9,7 @@ use crate::alignment::Relation::{Broader, Equal, Narrower};
 use crate::matching::features::Evidence;
 use crate::matching::index::Index;
 use crate::matching::pairs::{EntityId, Side};
+use crate::matching::score::Question;
 use crate::matching::score::graph::Graph;
 use crate::sets::as_set;
 
@@ -41,15 +42,16 @@ fn walk_order(index: &Index) -> Vec<usize> {
 
 /// The pieces that teach anything.
 pub fn cut<'a>(lesson: Lesson, evidence: &'a [Evidence], recipe: &Recipe) -> Vec<Piece<'a>> {
-    let Lesson { task, reference } = lesson;
+    let Lesson { task, reference, .. } = lesson;
     let permitted = |&position: &usize| match &evidence[position] {
+        scored if recipe.question == Question::Overlap => reference.overlap(scored.pair),
         candidate if recipe.is_search() => reference.permitted(candidate),
         given => only(reference.label(given.pair)),
     };
     let teaches =
         |position: &usize| [Equal, Narrower, Broader].iter().any(|&relation| !permitted(position)[relation as usize]);
-    let side =
-        if task.indexes[0].entities.len() >= task.indexes[1].entities.len() { Side::Source } else { Side::Target };
+    let is_source_larger = task.indexes[0].entities.len() >= task.indexes[1].entities.len();
+    let side = if is_source_larger || task.is_one_way { Side::Source } else { Side::Target };
     let (places, mut positions) = (walk_order(&task.indexes[side]), Vec::from_iter(0..evidence.len()));
     positions.sort_by_key(|&position| places[evidence[position].pair[side]]);
     let passes_messages = recipe.shape.rounds > 0;

@@ -2,10 +2,9 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::Result;
 use crate::alignment::Relation::{self, Equal, HasPart, Narrower, PartOf};
-use crate::alignment::{LABELS, Label};
-use crate::evaluation::{Case, Judge};
+use crate::alignment::{Alignment, LABELS, Label};
+use crate::evaluation::{Crosswalk, Judge};
 use crate::matching::features::{Evidence, Feature};
 use crate::matching::index::key;
 use crate::matching::pairs::{EntityId, Pair, Side};
@@ -36,26 +35,28 @@ pub enum Reference {
     Crosswalk {
         pairs: FxHashMap<Pair, TruePair>,
         judge: Box<Judge<EntityId>>,
-        family: String,
+        /// The pairs that only overlap.
+        overlaps: FxHashSet<Pair>,
         /// Whether either ontology has parts, so that its pairs may well be parts too.
         has_parts: bool,
     },
 }
 
 impl Reference {
-    pub fn new(case: &Case, ontologies: [&Ontology; 2], is_complete: bool) -> Result<Self> {
-        let reference = case.reference()?.oriented(ontologies);
+    /// A reference that is no crosswalk's has every true pair.
+    pub fn new(reference: &Alignment, ontologies: [&Ontology; 2], crosswalk: Option<Crosswalk>) -> Self {
         let cells = || reference.stated().filter_map(|cell| Some((locate(cell, ontologies)?, cell)));
         let known = cells().filter_map(|(pair, cell)| {
             Some((pair, TruePair { relation: cell.predicate.known()?, measure: cell.confidence }))
         });
         let pairs: FxHashMap<_, _> = known.collect();
-        if let Some(crosswalk) = case.crosswalk()?.or_else(|| (!is_complete).then(Default::default)) {
+        if let Some(crosswalk) = crosswalk {
             let judge =
                 Judge::new(cells().map(|(pair, cell)| (pair, cell.predicate.known())), crosswalk.complete).into();
             let has_parts =
                 ontologies.iter().flat_map(|ontology| ontology.classes()).any(|class| !class.wholes.is_empty());
-            return Ok(Self::Crosswalk { pairs, judge, family: crosswalk.family, has_parts });
+            let overlaps = cells().filter(|(_, cell)| cell.predicate.is_overlap()).map(|(pair, _)| pair).collect();
+            return Self::Crosswalk { pairs, judge, overlaps, has_parts };
         }
         let (mut implied, mut has_equivalent) = (FxHashSet::default(), FxHashSet::default());
         for ((pair, cell), side) in pairs.iter().flat_map(|cell| Side::BOTH.map(|side| (cell, side))) {
@@ -68,7 +69,7 @@ impl Reference {
                 );
             }
         }
-        Ok(Self::Complete { pairs, implied, has_equivalent })
+        Self::Complete { pairs, implied, has_equivalent }
     }
 
     pub fn true_pairs(&self) -> &FxHashMap<Pair, TruePair> {
@@ -76,9 +77,17 @@ impl Reference {
         pairs
     }
 
-    /// The family of a crosswalk.
-    pub fn family(&self) -> Option<&String> {
-        if let Self::Crosswalk { family, .. } = self { Some(family) } else { None }
+    /// Whether a pair only overlaps, as [`Question::Overlap`](crate::matching::score::Question) puts it.
+    pub fn overlap(&self, pair: Pair) -> Permitted {
+        match self {
+            Self::Crosswalk { overlaps, .. } if overlaps.contains(&pair) => only(Some(Relation::Cohyponym)),
+            // A reference without any overlap may just not list them.
+            Self::Crosswalk { overlaps, judge, .. } if !overlaps.is_empty() && judge.verdict(pair, Equal).is_some() => {
+                only(None)
+            }
+            Self::Crosswalk { .. } if self.label(pair).is_none() => [true; 7],
+            _ => only(None),
+        }
     }
 
     /// The relation of a given pair.

@@ -9,7 +9,7 @@ mod sources;
 mod split;
 mod tasks;
 mod translations;
-mod wording;
+pub(super) mod wording;
 
 use std::borrow::Cow;
 use std::path::Path;

@@ -6,6 +6,7 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
 use super::super::Sink;
 use super::super::terms::{annotation, is_absolute, owl, statement};
+use super::rows::Row;
 use crate::ontology::{AnnotationKind, plain_letters};
 
 /// Neither the file's name nor a row's number is part of an IRI, so saved alignments outlive both.
@@ -21,6 +22,13 @@ pub struct Category<'a> {
     pub id: &'a str,
     pub descriptions: Vec<&'a str>,
     pub parents: Vec<String>,
+}
+
+/// The categories of a sheet.
+pub struct Categories<'a> {
+    pub all: Vec<Category<'a>>,
+    /// Each row that names a category, with that one's position.
+    pub of_rows: Vec<(&'a Row, usize)>,
 }
 
 impl Category<'_> {

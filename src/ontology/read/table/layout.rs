@@ -24,7 +24,18 @@ pub enum Shape {
 }
 
 impl Layout {
-    pub fn of(sheet: &Sheet) -> Result<Self, Fault> {
+    pub fn of(sheet: &mut Sheet) -> Result<Self, Fault> {
+        let mut layout = Self::by_titles(sheet)?;
+        if let (Shape::Paths(Steps::Levels(levels)), Some(id), None) = (&layout.shape, layout.id, layout.label)
+            && let [label] = levels[..]
+            && let Some(parents) = sheet.add_parents_by_codes(id)
+        {
+            (layout.shape, layout.label) = (Shape::Parents(parents), Some(label));
+        }
+        Ok(layout)
+    }
+
+    fn by_titles(sheet: &Sheet) -> Result<Self, Fault> {
         let all = |wanted: Role| (0..sheet.roles.len()).filter(move |&column| sheet.roles[column] == wanted);
         // Of `ID` and `Shop ID`, or `Name` and `Seller name`, the plainer title is meant.
         let titled = |wanted| all(wanted).min_by_key(|&column| sheet.titles.get(column).map(String::len));
@@ -35,6 +46,11 @@ impl Layout {
         let parent = parent.or_else(|| open.clone().find(|&column| id.is_some_and(|id| refers_to(sheet, column, id))));
         let path = titled(Role::Path).or_else(|| open.clone().find(|&column| holds_paths(sheet.column(column))));
         levels.retain(|&column| Some(column) != parent);
+        let mut notes = all(Role::Note);
+        // Many classifications call a code's name its description.
+        if label.is_none() && levels.is_empty() && path.is_none() && (parent.is_none() || has_codes(sheet, id)) {
+            label = notes.next();
+        }
         // Where a sheet has both, the levels are what its keepers look at, and so keep right.
         let parent = parent.filter(|_| levels.len() < 2 || !label.is_some_and(|label| ends_in(sheet, &levels, label)));
         let shape = match (parent, path, titled(Role::Depth)) {
@@ -57,17 +73,30 @@ impl Layout {
             _ if levels.is_empty() => Shape::Paths(Steps::Levels(vec![label.take().ok_or_else(Sheet::unknown)?])),
             _ => Shape::Paths(Steps::Levels(levels)),
         };
-        Ok(Self { shape, id, label, synonyms: all(Role::Synonyms).collect(), description: all(Role::Note).next() })
+        Ok(Self { shape, id, label, synonyms: all(Role::Synonyms).collect(), description: notes.next() })
     }
 
-    /// Says how the sheet was read, so that a column that was passed over does not go unnoticed.
-    pub fn describe(&self, sheet: &Sheet) -> String {
-        let (way, mut used) = match &self.shape {
+    /// How the hierarchy is given, and in which columns.
+    fn hierarchy(&self) -> (&'static str, Vec<usize>) {
+        match &self.shape {
             Shape::Parents(parent) => ("parents", vec![*parent]),
             Shape::Paths(Steps::Path(path)) => ("paths", vec![*path]),
             Shape::Paths(Steps::Levels(levels)) => ("levels", levels.clone()),
             Shape::Paths(Steps::Outline { depth, name }) => ("depths", vec![*depth, *name]),
-        };
+        }
+    }
+
+    /// The columns that say more than a row's id, label and path.
+    pub fn others(&self, sheet: &Sheet) -> Vec<usize> {
+        let named = [self.hierarchy().1, Vec::from_iter(self.id.into_iter().chain(self.label))].concat();
+        let is_filled = |&column: &usize| sheet.column(column).any(|cell| !cell.is_empty());
+        (0..sheet.roles.len()).filter(|column| !named.contains(column)).filter(is_filled).collect()
+    }
+
+    /// Says how the sheet was read, so that a column that was passed over does not go unnoticed.
+    pub fn describe(&self, sheet: &Sheet) -> String {
+        let (way, mut used) = self.hierarchy();
+        let way = if used[0] >= sheet.roles.len() { "nested codes" } else { way };
         let list = |columns: &[usize]| {
             let titles = columns.iter().filter_map(|&column| sheet.titles.get(column));
             titles.filter(|title| !title.is_empty()).map(|title| format!("`{title}`")).collect::<Vec<_>>().join(", ")
@@ -78,6 +107,13 @@ impl Layout {
         let clause = |opening, list: String| if list.is_empty() { list } else { format!("{opening} {list}") };
         format!("{} rows, by their {way}{}{}", sheet.rows.len(), clause(" in", given), clause("; not read:", unread))
     }
+}
+
+/// Whether the ids are no words that could serve as names.
+fn has_codes(sheet: &Sheet, id: Option<usize>) -> bool {
+    id.is_some_and(|id| {
+        2 * sheet.column(id).filter(|id| id.contains(|c: char| c.is_ascii_digit())).count() > sheet.rows.len()
+    })
 }
 
 /// The columns of the levels, from the top down.

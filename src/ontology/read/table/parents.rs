@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::Fault;
-use super::category::{Category, iri_of, label_key};
+use super::category::{Categories, Category, iri_of, label_key};
 use super::layout::Layout;
 use super::rows::Row;
 
@@ -67,7 +67,7 @@ pub fn categories<'a>(
     layout: &Layout,
     parent: usize,
     warn: impl FnOnce(Fault),
-) -> Result<Vec<Category<'a>>, Fault> {
+) -> Result<Categories<'a>, Fault> {
     let located = |row: &Row| {
         let line = row.line;
         move |message| Fault(Some(line), message)
@@ -78,7 +78,7 @@ pub fn categories<'a>(
         entered.push((row, index.enter(row.cell(layout.id), row.cell(layout.label)).map_err(located(row))?));
     }
     let mut orphans = Vec::new();
-    for (row, place) in entered {
+    for &(row, place) in &entered {
         let parents = index.parents(row.cell(parent), layout.id.is_some()).map_err(located(row))?;
         orphans.extend(parents.contains(&None).then_some(row));
         let parents: Vec<_> = parents.iter().flatten().map(|&parent| index.categories[parent].iri.clone()).collect();
@@ -93,5 +93,5 @@ pub fn categories<'a>(
             format!("the parent `{name}` has no row; such links are left out of {count} of the rows"),
         ));
     }
-    Ok(index.categories)
+    Ok(Categories { all: index.categories, of_rows: entered })
 }

@@ -5,13 +5,13 @@ use std::collections::BTreeSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Fault;
-use super::category::{Category, NAMESPACE, iri_below, iri_of, label_key};
+use super::category::{Categories, Category, NAMESPACE, iri_below, iri_of, label_key};
 use super::layout::Layout;
 use super::rows::Row;
 
 const ARROWS: [char; 4] = ['>', '›', '»', '→'];
 /// For a column of paths that has no arrow, by preference.
-const SEPARATORS: [&str; 5] = ["::", "|", "\\", " / ", "/"];
+pub const SEPARATORS: [&str; 5] = ["::", "|", "\\", " / ", "/"];
 /// In bytes. An IRI repeats its whole path, so without a bound their sum could be quadratic.
 const LONGEST_PATH: usize = 2000;
 
@@ -106,7 +106,7 @@ struct Node<'a> {
     descriptions: Vec<&'a str>,
 }
 
-pub fn categories<'a>(rows: &'a [Row], layout: &Layout, steps: &Steps) -> Result<Vec<Category<'a>>, Fault> {
+pub fn categories<'a>(rows: &'a [Row], layout: &Layout, steps: &Steps) -> Result<Categories<'a>, Fault> {
     // A column of names either repeats the last step, or is one more.
     let mut balance = 0_isize;
     if layout.label.is_some() {
@@ -117,6 +117,7 @@ pub fn categories<'a>(rows: &'a [Row], layout: &Layout, steps: &Steps) -> Result
     }
     let leaf = layout.label.filter(|_| balance > 0);
     let (mut nodes, mut places) = (Vec::<Node>::new(), FxHashMap::default());
+    let mut of_rows = Vec::new();
     steps.walk(rows, |row, mut path| {
         match row.cell(leaf) {
             "" if steps.is_blank(row) => return,
@@ -134,12 +135,13 @@ pub fn categories<'a>(rows: &'a [Row], layout: &Layout, steps: &Steps) -> Result
             parent = Some(place);
         }
         if let Some(place) = parent {
+            of_rows.push((row, place));
             nodes[place].ids.extend(Some(row.cell(layout.id)).filter(|id| !id.is_empty()));
             nodes[place].descriptions.push(row.cell(layout.description));
             nodes[place].synonyms.extend(layout.synonyms.iter().map(|&column| row.cell(column)));
         }
     })?;
-    Ok(name(nodes))
+    Ok(Categories { all: name(nodes), of_rows })
 }
 
 /// Gives each node its IRI. Parents come before their children.

@@ -46,7 +46,7 @@ pub fn split(text: &str, delimiter: u8) -> impl Iterator<Item = Result<Row, usiz
     })
 }
 
-fn tidy(cell: &str) -> String {
+pub fn tidy(cell: &str) -> String {
     let cell = ComposingNormalizerBorrowed::new_nfc().normalize(cell);
     let words = cell.split(|c: char| c.is_whitespace() || c.is_control() || matches!(c, '\u{200b}' | '\u{feff}'));
     let cell = words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ");

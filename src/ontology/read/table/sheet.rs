@@ -4,14 +4,15 @@ use std::cmp::Reverse;
 
 use rustc_hash::FxHashSet;
 
-use super::Fault;
+use super::columns::{self, Column};
 use super::paths::holds_paths;
 use super::rows::{self, Row};
 use super::titles::Role;
+use super::{Fault, codes};
 
-const DELIMITERS: [u8; 4] = [b'\t', b';', b',', b'|'];
+pub const DELIMITERS: [u8; 4] = [b'\t', b';', b',', b'|'];
 /// Makes each line one cell.
-const NO_DELIMITER: u8 = 0x1f;
+pub const NO_DELIMITER: u8 = 0x1f;
 /// How many rows are looked at to find the header.
 const SAMPLE: usize = 50;
 /// Bounds the searches through every column.
@@ -25,10 +26,12 @@ pub struct Sheet {
 }
 
 impl Sheet {
-    pub fn parse(text: &str) -> Result<Self, Fault> {
-        let sheet = match find_header(text) {
+    /// With `columns`, only those are read.
+    pub fn parse(text: &str, delimiters: &[u8], columns: &[Column]) -> Result<Self, Fault> {
+        let sheet = match find_header(text, delimiters) {
+            _ if !columns.is_empty() => Some(Self::as_named(text, delimiters, columns)?),
             Some((delimiter, header)) => Some(Self::under(header, text, delimiter)?),
-            None => Self::without_header(text)?,
+            None => Self::without_header(text, delimiters)?,
         };
         let mut sheet = sheet.ok_or_else(Self::unknown)?;
         if sheet.roles.len() > MOST_COLUMNS {
@@ -41,7 +44,7 @@ impl Sheet {
 
     pub fn unknown() -> Fault {
         let message = "not RDF, OWL or OBO, nor a taxonomy table: that needs paths like `A > B`, or a header \
-                       such as `Level 1, Level 2` or `id, parent, label`";
+                       such as `Level 1, Level 2` or `id, parent, label`, or the columns' roles named";
         Fault(None, message.into())
     }
 
@@ -63,8 +66,47 @@ impl Sheet {
         Ok(Self { roles: header.cells.iter().map(|title| Role::of(title)).collect(), titles: header.cells, rows })
     }
 
-    fn without_header(text: &str) -> Result<Option<Self>, Fault> {
-        let delimiter = DELIMITERS.into_iter().find(|&delimiter| {
+    fn as_named(text: &str, delimiters: &[u8], columns: &[Column]) -> Result<Self, Fault> {
+        let starts = delimiters.iter().flat_map(|&delimiter| sample(text, delimiter).map(move |row| (delimiter, row)));
+        let known = |row: &Row| columns.iter().filter(|column| column.position_in(row).is_some()).count();
+        let numbers: Option<Vec<_>> = columns.iter().map(Column::number).collect();
+        let fit = |row: &Row| {
+            (
+                if numbers.is_some() { 0 } else { known(row) },
+                row.filled().count() > 1,
+                Reverse(row.line),
+                row.cells.len(),
+            )
+        };
+        let (delimiter, first) = starts.max_by_key(|(_, row)| fit(row)).ok_or_else(Self::unknown)?;
+        let position = |column: &Column| {
+            let found = if numbers.is_some() { column.number() } else { column.position_in(&first) };
+            found.filter(|&position| position < first.cells.len()).ok_or_else(|| {
+                let titles = Vec::from_iter(first.filled().map(|title| format!("`{title}`"))).join(", ");
+                Fault(Some(first.line), format!("there is no column `{}`, only {titles}", column.title))
+            })
+        };
+        let positions: Vec<_> = columns.iter().map(position).collect::<Result<_, _>>()?;
+        let roles = columns::roles(columns, &positions, first.cells.len());
+        Ok(match numbers {
+            Some(_) => Self { titles: Vec::new(), roles, rows: all_rows(text, delimiter)? },
+            None => Self { roles, ..Self::under(first, text, delimiter)? },
+        })
+    }
+
+    /// Adds a column of parents where the ids are nested codes, and tells its position.
+    pub fn add_parents_by_codes(&mut self, id: usize) -> Option<usize> {
+        let parents = Vec::from_iter(codes::parents(&Vec::from_iter(self.column(id)))?.into_iter().map(String::from));
+        let column = self.rows.iter().map(|row| row.cells.len()).max()?.max(self.roles.len());
+        for (row, parent) in self.rows.iter_mut().zip(parents) {
+            row.cells.resize(column, String::new());
+            row.cells.push(parent);
+        }
+        Some(column)
+    }
+
+    fn without_header(text: &str, delimiters: &[u8]) -> Result<Option<Self>, Fault> {
+        let delimiter = delimiters.iter().copied().find(|&delimiter| {
             let rows = sample(text, delimiter).filter(|row| !row.is_comment()).collect::<Vec<_>>();
             opens_with_ids(&rows) || opens_with_levels(&rows) || delimiter != b',' && has_path_column(&rows)
         });
@@ -132,8 +174,8 @@ fn all_rows(text: &str, delimiter: u8) -> Result<Vec<Row>, Fault> {
 
 /// The row with the most known titles, under any delimiter. One is enough in the first row that has
 /// several cells, unless it is a word that a category may have, as in `Home, Family`.
-fn find_header(text: &str) -> Option<(u8, Row)> {
-    let candidates = DELIMITERS.into_iter().flat_map(|delimiter| {
+pub fn find_header(text: &str, delimiters: &[u8]) -> Option<(u8, Row)> {
+    let candidates = delimiters.iter().flat_map(|&delimiter| {
         let mut is_first = true;
         let rows = sample(text, delimiter).filter(|row| row.cells.len() > 1);
         rows.filter_map(move |row| {

@@ -20,6 +20,8 @@ pub enum Role {
     /// A description, definition or comment.
     Note,
     Unknown,
+    /// The user has named other columns.
+    Ignored,
 }
 
 const IDS: &[&str] = &["id", "ids", "code", "key", "identifier", "iri", "uri", "gid", "notation", "nr"];

@@ -1,0 +1,111 @@
+//! From probabilities to each entity's best targets, in one direction.
+
+use std::collections::BTreeMap;
+
+use super::restriction::Targets;
+use crate::alignment::Relation::{Broader, Equal, Narrower};
+use crate::alignment::{Predicate, Relation};
+use crate::matching::features::Evidence;
+use crate::matching::pairs::{EntityId, Side};
+
+/// The confidence from which a first target is `sure`.
+const SURE: f32 = 0.8;
+/// Nothing fits where no target has this probability of any relation.
+const LEAST_FITTING: f32 = 0.08;
+/// What a narrower or an overlapping target counts for, beside one that equals or contains the entity.
+const PARTIAL: f32 = 0.2;
+
+/// How far a first target can be trusted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr, strum::VariantArray, serde::Serialize)]
+#[strum(serialize_all = "lowercase")]
+#[serde(rename_all = "lowercase")]
+pub enum Verdict {
+    /// It very likely equals or contains the source, or the input alignment says so.
+    Sure,
+    /// A person should look at it.
+    Check,
+    /// Nothing fits.
+    None,
+}
+
+/// A target, and how likely the entity is to relate to it in each way.
+#[derive(Clone, Copy, Default)]
+pub struct Choice<'a> {
+    pub partner: EntityId,
+    equal: f32,
+    narrower: f32,
+    broader: f32,
+    overlap: f32,
+    /// Its own, or that of the likeliest class below it that it stands for.
+    pub evidence: Option<&'a Evidence>,
+}
+
+impl Choice<'_> {
+    /// A target that was not scored.
+    pub fn unscored(partner: EntityId) -> Self {
+        Self { partner, ..Self::default() }
+    }
+
+    /// The probability that the target is the entity's place: its equivalent, or the most specific class that contains it.
+    fn fit(&self) -> f32 {
+        self.equal + self.narrower
+    }
+
+    fn rank(&self) -> f32 {
+        self.fit() + PARTIAL * (self.broader + self.overlap)
+    }
+
+    /// The likeliest relation, of which an overlap has none, and the confidence.
+    pub fn relation(&self) -> (Option<Relation>, f32) {
+        let whole = if self.equal > self.narrower { Equal } else { Narrower };
+        // Most overlaps are nearly a containment, so they take their share from the others.
+        let rest = 1.0 - self.overlap;
+        match () {
+            () if self.overlap > rest * self.fit().max(self.broader) && self.overlap >= LEAST_FITTING => {
+                (None, self.overlap)
+            }
+            () if self.broader > self.fit() => (Some(Broader), self.broader),
+            () => (Some(whole), self.fit().min(1.0)),
+        }
+    }
+
+    pub fn predicate(&self) -> Predicate {
+        self.relation().0.map_or_else(Predicate::overlap, Predicate::Known)
+    }
+}
+
+/// One entity's targets, the best first, from the scored pairs of that entity.
+pub fn rank<'a>(
+    side: Side,
+    pairs: impl Iterator<Item = &'a Evidence>,
+    targets: &Targets,
+) -> (Vec<Choice<'a>>, Verdict) {
+    let (mut choices, mut likeliest) = (BTreeMap::<EntityId, Choice>::new(), 0.0_f32);
+    let mut pairs: Vec<_> = pairs.collect();
+    let chances =
+        |evidence: &Evidence| [Equal, Narrower, Broader].map(|it| side.view(evidence.probabilities)[Some(it)]);
+    let fit = |evidence: &Evidence| chances(evidence)[..2].iter().sum::<f32>();
+    pairs.sort_by(|a, b| fit(b).total_cmp(&fit(a)));
+    // An entity seldom has more than one place, but each pair was scored for itself.
+    let scale = pairs.iter().map(|evidence| fit(evidence)).sum::<f32>().max(1.0).recip();
+    for evidence in pairs {
+        let ([equal, narrower, broader], partner) = (chances(evidence), evidence.pair[side.other()]);
+        likeliest = likeliest.max(equal + narrower + broader).max(evidence.overlap);
+        let Some(allowed) = targets.stand_in(partner) else { continue };
+        let choice = choices.entry(allowed).or_insert(Choice { evidence: Some(evidence), ..Choice::unscored(allowed) });
+        if allowed == partner {
+            (choice.equal, choice.broader, choice.overlap) = (scale * equal, broader, evidence.overlap);
+            choice.narrower += scale * narrower;
+        } else {
+            choice.narrower += scale * (equal + narrower);
+        }
+    }
+    let mut choices: Vec<_> = choices.into_values().collect();
+    choices.sort_by(|a, b| b.rank().total_cmp(&a.rank()));
+    let verdict = match choices.first().map(Choice::relation) {
+        _ if likeliest < LEAST_FITTING => Verdict::None,
+        Some((Some(Equal | Narrower), SURE..)) => Verdict::Sure,
+        _ => Verdict::Check,
+    };
+    (choices, verdict)
+}
