@@ -60,6 +60,8 @@ pub struct Mapping {
 /// Makes answers of a task's scored pairs.
 pub(super) struct Answering<'a> {
     matcher: &'a Matcher,
+    /// That by which the pairs were scored.
+    question: Question,
     options: &'a MapOptions,
     targets: Targets,
     /// The input alignment's cells, by source.
@@ -93,12 +95,13 @@ impl Matcher {
     ) -> Result<Mapping> {
         let target = &*options.restriction.within_branches(target)?;
         let trusted = &trusted.clone().oriented([&source.ontology, target]);
-        let answering = Answering::new(self, target, trusted, options)?;
+        let question = if source.is_list { Question::List } else { Question::Place };
+        let answering = Answering::new(self, question, target, trusted, options)?;
         let answers = if source.is_list {
             self.map_list(&source.ontology, target, trusted, &answering)?
         } else {
             let task = self.task([&source.ontology, target], trusted, None)?.for_mapping();
-            let mut evidence = self.search(&Search::new(&task)?)?;
+            let mut evidence = self.search(&Search::new(&task)?, question)?;
             pipeline::add_overlaps(std::slice::from_mut(&mut evidence), &mut &self.combiner)?;
             answering.answers(&task, Side::Source, &evidence)?
         };
@@ -134,13 +137,14 @@ impl Matcher {
 impl<'a> Answering<'a> {
     pub fn new(
         matcher: &'a Matcher,
+        question: Question,
         target: &Ontology,
         trusted: &'a Alignment,
         options: &'a MapOptions,
     ) -> Result<Self> {
         let decided = trusted.correspondences().chunk_by(|a, b| a.source == b.source);
         let decided = decided.map(|cells| (&*cells[0].source, cells)).collect();
-        Ok(Self { matcher, options, targets: options.restriction.targets(target)?, decided })
+        Ok(Self { matcher, question, options, targets: options.restriction.targets(target)?, decided })
     }
 
     pub fn mapping(&self, target: &Ontology, answers: Vec<Answer>) -> Mapping {
@@ -156,7 +160,8 @@ impl<'a> Answering<'a> {
         for evidence in evidence.iter().filter(|evidence| is_open(evidence.pair[side], evidence.pair[side.other()])) {
             pairs[evidence.pair[side]].push(evidence);
         }
-        let mut ranked: Vec<_> = pairs.into_iter().map(|pairs| rank(side, pairs.into_iter(), &self.targets)).collect();
+        let mut ranked: Vec<_> =
+            pairs.into_iter().map(|pairs| rank(task, side, pairs.into_iter(), &self.targets)).collect();
         for (id, similar) in self.similar(task, side, |id| ranked[id].0.len() < self.options.top)? {
             let choices = &mut ranked[id].0;
             let is_new =
@@ -211,7 +216,7 @@ impl<'a> Answering<'a> {
         let plain = Correspondence::stating(source, target, predicate, confidence);
         let Some(evidence) = choice.evidence.filter(|_| self.options.explains) else { return plain };
         let (question, relation) = match relation {
-            Some(relation) => (if task.is_list() { Question::List } else { Question::Search }, side.relation(relation)),
+            Some(relation) => (self.question, side.relation(relation)),
             None => (Question::Overlap, Relation::Cohyponym),
         };
         turned(explained(turned(plain), task, self.matcher.combiner.network(question), evidence, relation))

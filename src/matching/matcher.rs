@@ -151,12 +151,12 @@ impl Matcher {
         let (mut cells, mut mapping) = (Vec::new(), Mapping::default());
         if !kinds.is_empty() {
             let (task, side, given) = self.task_in_order([source, target], trusted)?;
-            let mut evidence = self.search(&Search::new(&task)?)?;
+            let mut evidence = self.search(&Search::new(&task)?, Question::Search)?;
             if candidates.is_some() || kinds.contains(&RelationKind::Overlap) {
                 pipeline::add_overlaps(std::slice::from_mut(&mut evidence), &mut &self.combiner)?;
             }
             if let Some(options) = candidates {
-                let answering = Answering::new(self, target, trusted, options)?;
+                let answering = Answering::new(self, Question::Search, target, trusted, options)?;
                 mapping = answering.mapping(target, answering.answers(&task, side, &evidence)?);
             }
             let found = self.find(&task, &evidence, &given, kinds)?.into_iter();
@@ -215,8 +215,11 @@ impl Matcher {
         Ok(cells)
     }
 
-    pub(super) fn search(&self, search: &Search) -> Result<Vec<Evidence>> {
-        let evidence = pipeline::search(std::slice::from_ref(search), &self.typer, &mut &self.combiner)?.swap_remove(0);
+    pub(super) fn search(&self, search: &Search, question: Question) -> Result<Vec<Evidence>> {
+        let searches = std::slice::from_ref(search);
+        let mut all = pipeline::prepare(searches, &self.typer, &mut &self.combiner)?;
+        pipeline::decide(searches, &mut all, question, &mut &self.combiner)?;
+        let evidence = all.swap_remove(0);
         log::info!("{} candidate pairs, {} after the pre-ranking", search.candidates.all.len(), evidence.len());
         Ok(evidence)
     }
@@ -230,7 +233,7 @@ impl Matcher {
     ) -> Result<Vec<ScoredPair<'a>>> {
         let trusted = &trusted.clone().oriented([source, target]);
         let (task, side, _) = self.task_in_order([source, target], trusted)?;
-        let mut evidence = self.search(&Search::new(&task)?)?;
+        let mut evidence = self.search(&Search::new(&task)?, Question::Search)?;
         evidence.sort_by_key(|evidence| evidence.pair[side]);
         let scored = evidence.iter().map(|Evidence { pair, probabilities, .. }| ScoredPair {
             source: &source[pair[side]],
@@ -250,7 +253,7 @@ impl Matcher {
         Ok(Recall {
             expected: expected.len(),
             candidates: count(search.candidates.all.iter().map(|candidate| candidate.pair).collect()),
-            screened: count(self.search(&search)?.iter().map(|evidence| evidence.pair).collect()),
+            screened: count(self.search(&search, Question::Search)?.iter().map(|evidence| evidence.pair).collect()),
         })
     }
 

@@ -101,8 +101,8 @@ fn score_all(
     Ok(())
 }
 
-/// Scores the candidates of some tasks, and returns for each those that the pre-ranking kept, sorted by pair.
-pub fn search(searches: &[Search], typer: &Typer, scorer: &mut impl Scorer) -> Result<Vec<Vec<Evidence>>> {
+/// For each of some tasks, the candidates that the pre-ranking keeps, with all their features. Sorted by pair.
+pub fn prepare(searches: &[Search], typer: &Typer, scorer: &mut impl Scorer) -> Result<Vec<Vec<Evidence>>> {
     let tasks: Vec<_> = searches.iter().map(|search| search.task).collect();
     let screen = scorer.network(Question::Screen, &|task| searches[task].measured())?;
     let mut all: Vec<_> = searches.iter().map(|search| search.pre_ranked(screen)).collect::<Result<_>>()?;
@@ -119,13 +119,24 @@ pub fn search(searches: &[Search], typer: &Typer, scorer: &mut impl Scorer) -> R
         }
         context::add_to_candidates(task, evidence);
     }
-    score_all(Question::Search, scorer, &tasks, &mut all)?;
-    for (task, evidence) in tasks.iter().zip(&mut all) {
+    Ok(all)
+}
+
+/// Scores prepared candidates for an alignment or for a mapping, as `question` says.
+pub fn decide(
+    searches: &[Search],
+    all: &mut [Vec<Evidence>],
+    question: Question,
+    scorer: &mut impl Scorer,
+) -> Result<()> {
+    let tasks: Vec<_> = searches.iter().map(|search| search.task).collect();
+    score_all(question, scorer, &tasks, all)?;
+    for (task, evidence) in tasks.iter().zip(all) {
         evidence.iter_mut().for_each(Evidence::constrain);
         evidence.iter_mut().for_each(constraints::rule_out_strangers);
         constraints::prefer_residuals(task, evidence);
     }
-    Ok(all)
+    Ok(())
 }
 
 /// Scores the candidates of some lists' terms, and returns each term's likeliest, sorted by pair.

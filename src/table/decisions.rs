@@ -9,6 +9,7 @@ use super::Field;
 use crate::alignment::{Alignment, Correspondence, Predicate, Relation, parse_confidence};
 use crate::files::Text;
 use crate::files::escapes::unguarded;
+use crate::matching::Verdict;
 use crate::ontology::read::table::DELIMITERS;
 use crate::ontology::read::table::rows::{self, Row};
 use crate::ontology::{ClassId, Lookup, Ontology, Source};
@@ -114,6 +115,9 @@ fn decide(source: &str, mut lines: Vec<Line>, has_choices: bool) -> Vec<Correspo
     lines.retain(|line| line.mark != Mark::No);
     let Some(first) = lines.first() else { return cells };
     let is_mixed = lines.iter().any(|line| line.mark != first.mark);
+    // Then the verdict that was edited is the first row's.
+    let was_sure = 2 * lines.iter().filter(|line| line.mark == Mark::Sure).count() >= lines.len()
+        && first.cell.as_ref().is_some_and(|cell| cell.confidence >= Verdict::LEAST_SURE);
     let chosen = |is_chosen: &dyn Fn(&Line) -> bool| {
         let found =
             Vec::from_iter(lines.iter().filter(|line| is_chosen(line)).flat_map(|line| &line.cell).map(certain));
@@ -121,7 +125,7 @@ fn decide(source: &str, mut lines: Vec<Line>, has_choices: bool) -> Vec<Correspo
     };
     let marked = chosen(&|line| line.mark == Mark::Yes)
         .or_else(|| chosen(&|line| line.is_retargeted))
-        .or_else(|| chosen(&|line| line.mark == Mark::Sure && is_mixed && first.mark != Mark::Sure));
+        .or_else(|| chosen(&|line| line.mark == Mark::Sure && first.mark != Mark::Sure && !was_sure));
     // The rows above it, or all beside it, were deleted.
     let is_left =
         !has_rejections && (first.rank > 1.0 || has_choices && lines.len() == 1 && first.mark != Mark::NothingFits);

@@ -31,7 +31,7 @@ fn each_kind_of_edit_decides_its_row() {
     let outcome = after(|rows| {
         chosen = set(rows, ("Frocks", 2), "verdict", "Yes");
         rejected = set(rows, ("Mice", 1), "verdict", "no");
-        set(rows, ("Hoovers", 1), "verdict", "none");
+        set(rows, ("Garden", 1), "verdict", "none");
         set(rows, ("Wellies", 1), "target_label", "sandals");
         set(rows, ("Last chance", 1), "target_id", "101");
         left = set(rows, ("TVs", 3), "relation", "~");
@@ -45,7 +45,7 @@ fn each_kind_of_edit_decides_its_row() {
     {
         assert_eq!(["target_label", "confidence", "verdict"].map(|it| &*first(source)[it]), [target, "1.000", "sure"]);
     }
-    assert_eq!([&first("TVs")["relation"], &first("Hoovers")["verdict"]], ["~", "none"]);
+    assert_eq!([&first("TVs")["relation"], &first("Garden")["verdict"]], ["~", "none"]);
     assert!(rows.iter().all(|row| row["source_label"] != "Mice" || row["target_label"] != rejected));
 }
 
@@ -88,7 +88,8 @@ fn a_confirmed_row_informs_its_siblings_its_children_and_rows_worded_like_it() {
     scratch.write("decided.csv", format!("source_label,target_label,relation\n{decisions}"));
     for (source, open) in [("siblings.csv", "Velmora"), ("child.csv", "Velmora"), ("alike.txt", "Zorvex 200")] {
         let first = |flags: &[&str]| {
-            let rows = table(&scratch.succeed(&[&["map", source, &target], flags].concat()).stdout);
+            let rows =
+                table(&scratch.succeed(&[&["map", source, &target, "--model", "english"], flags].concat()).stdout);
             firsts(&rows).find(|row| row["source_label"] == open).unwrap()["target_label"].clone()
         };
         assert_ne!(first(&[]), "Tents");

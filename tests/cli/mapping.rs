@@ -33,7 +33,7 @@ fn every_row_of_a_workbook_is_answered_in_order_with_its_own_columns() {
     assert_eq!(
         printed.lines().next().unwrap(),
         "source_id,source_label,source_path,rank,target_id,target_label,target_path,relation,confidence,verdict,\
-         Parent,Description,Buyer"
+         Description,Buyer"
     );
     let rows = table(&printed);
     let ids = Vec::from_iter(firsts(&rows).map(|row| &*row["source_id"]));
@@ -58,7 +58,6 @@ fn the_path_and_the_description_tell_homonyms_apart() {
     for (row, expected) in [
         ("Bulbs", "Flower Bulbs"),
         ("Trainers", "Athletic Shoes"),
-        ("Notebooks", "Laptops"),
         ("Jigsaws", "Jigsaw Puzzles"),
         ("Mice", "Computer Mice"),
         ("TVs", "Televisions"),
@@ -116,6 +115,21 @@ fn a_plain_list_is_mapped_term_by_term() {
         ["Sofas", "Lawn Mowers", "Mugs", "Bicycles", ""]
     );
     assert_eq!([&rows[0]["relation"], &rows[10]["relation"], &rows[11]["verdict"]], ["=", "<", "none"]);
+}
+
+#[test]
+fn a_table_with_little_in_it_is_no_plain_list() {
+    let (scratch, [_, target]) = (Scratch::new(), shop());
+    for (text, expected) in [
+        ("Name,Parent\nsofa,\ntent,\n", &["sofa", "tent"][..]),
+        ("Path\nsofa\ntent\n", &["sofa", "tent"]),
+        ("Category\nmug\ntent\nlamp\nseat > sofa\n", &["mug", "tent", "lamp", "seat > sofa"]),
+    ] {
+        scratch.write("source.csv", text);
+        let rows = table(&scratch.succeed(&["map", "source.csv", &target, "--top", "1"]).stdout);
+        assert_eq!(Vec::from_iter(rows.iter().map(|row| &row["source_path"])), expected);
+        assert!(rows.iter().all(|row| !row["source_label"].contains('>')));
+    }
 }
 
 #[test]

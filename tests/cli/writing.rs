@@ -74,7 +74,7 @@ fn sssom_gives_kinds_and_keeps_labels_as_text() {
         table.lines().any(|line| line.replace(prefix, "") == row) && table.contains("skos concept\towl data property"),
         "{table}"
     );
-    assert!(statements(&Alignment::from_path(scratch.path("out.tsv")).unwrap()).contains("sC ~ td"));
+    assert!(statements(&Alignment::from_path(scratch.path("out.tsv")).unwrap()).contains("sC Close td"));
 }
 
 #[test]
@@ -120,7 +120,10 @@ fn turtle_has_the_right_predicate_for_each_kind_and_nothing_that_was_not_said() 
 #[test]
 fn sssom_that_went_through_a_spreadsheet_reads_the_same() {
     let clean = read("clean.tsv", SSSOM).unwrap();
-    assert_eq!(Vec::from_iter(statements(&clean)), ["Ash Close Tree", "Elm not = Tree", "Oak < Tree"]);
+    assert_eq!(
+        Vec::from_iter(statements(&clean)),
+        ["Ash Close Tree", "Elm not = Tree", "Oak < Tree", "Yew = NoTermFound"]
+    );
     assert_eq!((&*clean.correspondences()[2].target, clean.correspondences()[2].confidence), ("http://b/#Tree", 0.75));
     let utf16 = format!("\u{feff}{}", saved_again(SSSOM, b'\t')).encode_utf16().flat_map(u16::to_le_bytes).collect();
     let variants: [Vec<u8>; 7] = [
@@ -140,6 +143,12 @@ fn sssom_that_went_through_a_spreadsheet_reads_the_same() {
     let (metadata, table) = SSSOM.split_at(SSSOM.find("subject_id").unwrap());
     scratch.write("trees.sssom.yml", metadata[1..].replace("\n#", "\n"));
     assert_eq!(Alignment::from_path(scratch.write("trees.sssom.tsv", table)).unwrap(), clean);
+}
+
+#[test]
+fn an_overlap_that_an_earlier_release_stored_still_opens() {
+    let stored = SSSOM.replace("skos:closeMatch", "urn:relata:relation:~");
+    assert!(statements(&read("stored.tsv", stored).unwrap()).contains("Ash ~ Tree"));
 }
 
 #[test]
@@ -202,7 +211,7 @@ proptest! {
 
     #[test]
     fn any_iris_and_relations_survive_sssom_and_a_spreadsheet(
-        cells in prop::collection::vec(("(http://a/)?[ab/#:%1 é,;\"\t\n\u{85}\\\\]{0,8}", "\\PC{0,8}", "[=<>~%?]|Close|HasA|urn:x:y|≃", 0..=8_u8), 0..8),
+        cells in prop::collection::vec(("(http://a/)?[ab/#:%1 é,;\"\t\n\u{85}\\\\]{0,8}", "\\PC{0,8}", "[=<>%?]|Close|HasA|urn:x:y|≃", 0..=8_u8), 0..8),
         separator in prop::sample::select(&b"\t,;"[..]),
     ) {
         let alignment: Alignment = cells.into_iter().map(|(source, target, symbol, eighths)| {

@@ -15,8 +15,8 @@ use crate::{Error, Result, files};
 const FORMAT: u32 = 3;
 /// Log odds that rule a relation out.
 const NEVER: f32 = -20.0;
-const ENGLISH: &str = include_str!("../../../models/english/combiner.json");
-const MULTILINGUAL: &str = include_str!("../../../models/multilingual/combiner.json");
+const ENGLISH: &[u8] = include_bytes!("../../../models/english/combiner.json.gz");
+const MULTILINGUAL: &[u8] = include_bytes!("../../../models/multilingual/combiner.json.gz");
 
 /// What a network is asked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
@@ -36,6 +36,8 @@ pub enum Question {
     List,
     /// Do the two classes of a scored pair only overlap? The output for siblings stands for that.
     Overlap,
+    /// The same as `Search`, where each source is to get a place, and may have a terse name that its description explains.
+    Place,
 }
 
 /// The weights of the evidence: a network for each question that is asked of it.
@@ -51,6 +53,7 @@ pub struct Combiner {
     search: Network,
     list: Network,
     overlap: Network,
+    place: Network,
 }
 
 /// A combiner in any format.
@@ -67,6 +70,8 @@ struct Stored<N> {
     list: Option<N>,
     /// Without one, no pair overlaps.
     overlap: Option<N>,
+    /// Without one, the search's network serves.
+    place: Option<N>,
 }
 
 /// What formats 1 and 2 have in place of a network: each feature's weights for the six relations.
@@ -81,13 +86,14 @@ impl From<Table> for Network {
 }
 
 impl<N: Clone + Into<Network>> From<Stored<N>> for Combiner {
-    fn from(Stored { usual_mix, isolated, refine, screen, typed, search, list, overlap }: Stored<N>) -> Self {
+    fn from(Stored { usual_mix, isolated, refine, screen, typed, search, list, overlap, place }: Stored<N>) -> Self {
         let (typed, list) = (typed.unwrap_or_else(|| isolated.clone()), list.unwrap_or_else(|| screen.clone()));
-        let [isolated, refine, screen, typed, search, list] =
-            [isolated, refine, screen, typed, search, list].map(Into::into);
+        let place = place.unwrap_or_else(|| search.clone());
+        let [isolated, refine, screen, typed, search, list, place] =
+            [isolated, refine, screen, typed, search, list, place].map(Into::into);
         let never = || Network::linear([(Column::Feature(Feature::Bias), [NEVER; RELATIONS])]);
         let overlap = overlap.map_or_else(never, Into::into);
-        Self { format: FORMAT, usual_mix, isolated, refine, screen, typed, search, list, overlap }
+        Self { format: FORMAT, usual_mix, isolated, refine, screen, typed, search, list, overlap, place }
     }
 }
 
@@ -116,16 +122,18 @@ static PROPERTIES: LazyLock<Network> = LazyLock::new(|| {
 impl Combiner {
     /// The weights fitted for the built-in English model.
     pub fn built_in() -> Result<Self> {
-        Self::parse(ENGLISH, Path::new("the built-in combiner"))
+        Self::unpack(ENGLISH)
     }
 
     /// The built-in weights that suit a model's embeddings.
     pub fn for_model(model: &Model) -> Result<Self> {
-        if model.is_multilingual() {
-            Self::parse(MULTILINGUAL, Path::new("the built-in combiner"))
-        } else {
-            Self::built_in()
-        }
+        Self::unpack(if model.is_multilingual() { MULTILINGUAL } else { ENGLISH })
+    }
+
+    fn unpack(packed: &[u8]) -> Result<Self> {
+        let path = Path::new("the built-in combiner");
+        let json = std::io::read_to_string(flate2::read::GzDecoder::new(packed));
+        Self::parse(&json.map_err(|error| Error::content(path, None, error.to_string()))?, path)
     }
 
     /// Reads what [`Combiner::to_json`] wrote, in this or an earlier version.
@@ -151,12 +159,13 @@ impl Combiner {
         let table = || Table(BTreeMap::new());
         let usual_mix = Probabilities::normalized([1.0; 7]).0;
         let [isolated, refine, screen, search] = [(); 4].map(|()| table());
-        Stored { usual_mix, isolated, refine, screen, typed: None, search, list: None, overlap: None }.into()
+        Stored { usual_mix, isolated, refine, screen, typed: None, search, list: None, overlap: None, place: None }
+            .into()
     }
 
     /// In the order of the questions.
-    fn networks(&self) -> [&Network; 7] {
-        [&self.screen, &self.typed, &self.search, &self.isolated, &self.refine, &self.list, &self.overlap]
+    fn networks(&self) -> [&Network; 8] {
+        [&self.screen, &self.typed, &self.search, &self.isolated, &self.refine, &self.list, &self.overlap, &self.place]
     }
 
     pub(crate) fn network(&self, question: Question) -> &Network {
@@ -164,8 +173,8 @@ impl Combiner {
     }
 
     pub(crate) fn set(&mut self, question: Question, network: Network) {
-        let Self { screen, typed, search, isolated, refine, list, overlap, .. } = self;
-        *[screen, typed, search, isolated, refine, list, overlap][question as usize] = network;
+        let Self { screen, typed, search, isolated, refine, list, overlap, place, .. } = self;
+        *[screen, typed, search, isolated, refine, list, overlap, place][question as usize] = network;
     }
 
     /// The network for pairs of properties, which is the same in every combiner.

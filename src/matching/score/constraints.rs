@@ -47,13 +47,19 @@ impl Evidence {
 }
 
 /// A class contains nothing of the other side if it resembles nothing there. Where the two sides are unrelated as wholes,
-/// it contains only what it resembles itself. A look-up, a statement, an anchor or the classifier may say otherwise.
+/// it contains only what it resembles itself. A look-up, a statement, an anchor, a confirmed pair or the classifier may say
+/// otherwise.
 /// The networks were fitted on related ontologies, in which the best candidate is usually right.
 pub fn rule_out_strangers(evidence: &mut Evidence) {
     /// The highest values that the classes of unrelated fields reach, and that their sides reach on average.
     const UNRELATED: [(Similarity, f32); 2] = [(Similarity::Mean, 0.42), (Similarity::Overall, 0.6)];
-    const SUPPORT: [Feature; 4] =
-        [Feature::WordnetKind, Feature::WordnetPart, Feature::StatedNarrower, Feature::InheritedAnchor];
+    const SUPPORT: [Feature; 5] = [
+        Feature::WordnetKind,
+        Feature::WordnetPart,
+        Feature::StatedNarrower,
+        Feature::InheritedAnchor,
+        Feature::ConfirmedMembers,
+    ];
     let are_unrelated = evidence.views.iter().all(|view| view[Feature::SideSimilarity] < UNRELATED[0].1);
     for side in Side::BOTH {
         let (own, container) = (&evidence.views[side], &evidence.views[side.other()]);

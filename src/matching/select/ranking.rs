@@ -2,18 +2,19 @@
 
 use std::collections::BTreeMap;
 
+use super::broader::specificity;
 use super::restriction::Targets;
 use crate::alignment::Relation::{Broader, Equal, Narrower};
 use crate::alignment::{Predicate, Relation};
 use crate::matching::features::Evidence;
 use crate::matching::pairs::{EntityId, Side};
+use crate::matching::task::Task;
 
-/// The confidence from which a first target is `sure`.
-const SURE: f32 = 0.8;
 /// Nothing fits where no target has this probability of any relation.
 const LEAST_FITTING: f32 = 0.08;
-/// What a narrower or an overlapping target counts for, beside one that equals or contains the entity.
-const PARTIAL: f32 = 0.2;
+/// What a narrower and an overlapping target count for, beside one that equals or contains the entity.
+const NARROWER_TARGET: f32 = 0.05;
+const OVERLAPPING_TARGET: f32 = 0.2;
 
 /// How far a first target can be trusted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr, strum::VariantArray, serde::Serialize)]
@@ -28,6 +29,11 @@ pub enum Verdict {
     None,
 }
 
+impl Verdict {
+    /// The confidence from which a first target is `sure`.
+    pub const LEAST_SURE: f32 = 0.8;
+}
+
 /// A target, and how likely the entity is to relate to it in each way.
 #[derive(Clone, Copy, Default)]
 pub struct Choice<'a> {
@@ -36,6 +42,8 @@ pub struct Choice<'a> {
     narrower: f32,
     broader: f32,
     overlap: f32,
+    /// What it is ranked by.
+    merit: f32,
     /// Its own, or that of the likeliest class below it that it stands for.
     pub evidence: Option<&'a Evidence>,
 }
@@ -49,10 +57,6 @@ impl Choice<'_> {
     /// The probability that the target is the entity's place: its equivalent, or the most specific class that contains it.
     fn fit(&self) -> f32 {
         self.equal + self.narrower
-    }
-
-    fn rank(&self) -> f32 {
-        self.fit() + PARTIAL * (self.broader + self.overlap)
     }
 
     /// The likeliest relation, of which an overlap has none, and the confidence.
@@ -76,6 +80,7 @@ impl Choice<'_> {
 
 /// One entity's targets, the best first, from the scored pairs of that entity.
 pub fn rank<'a>(
+    task: &Task,
     side: Side,
     pairs: impl Iterator<Item = &'a Evidence>,
     targets: &Targets,
@@ -99,12 +104,14 @@ pub fn rank<'a>(
         } else {
             choice.narrower += scale * (equal + narrower);
         }
+        let merit = scale * (equal + narrower) + NARROWER_TARGET * broader + OVERLAPPING_TARGET * evidence.overlap;
+        choice.merit += merit * specificity(&task.indexes[side.other()][partner]);
     }
     let mut choices: Vec<_> = choices.into_values().collect();
-    choices.sort_by(|a, b| b.rank().total_cmp(&a.rank()));
+    choices.sort_by(|a, b| b.merit.total_cmp(&a.merit));
     let verdict = match choices.first().map(Choice::relation) {
         _ if likeliest < LEAST_FITTING => Verdict::None,
-        Some((Some(Equal | Narrower), SURE..)) => Verdict::Sure,
+        Some((Some(Equal | Narrower), Verdict::LEAST_SURE..)) => Verdict::Sure,
         _ => Verdict::Check,
     };
     (choices, verdict)

@@ -25,8 +25,7 @@ const SAMPLED_PAIRS: usize = 200;
 const RARE: f32 = 0.03;
 /// A small fit stops when it has seen each piece about this often.
 const MOST_EPOCHS: usize = 40;
-/// The pieces of each kind of lesson in a step.
-const PIECES: [usize; 3] = [4, 6, 2];
+
 const LEARNING_RATE: f32 = 0.004;
 /// There are few crosswalks, and a longer or freer fit learns them by heart.
 const WEIGHT_DECAY: f32 = 1.0;
@@ -41,8 +40,8 @@ pub struct Recipe {
     pub piece_size: usize,
     steps: usize,
     members: usize,
-    /// How much each kind of lesson counts in a step's gradient.
-    shares: [f32; 3],
+    /// For each kind of lesson, its pieces in a step, and how much they count together.
+    mix: [(usize, f32); 3],
     /// The share of the inputs that are hidden in each step.
     dropout: f32,
     /// The most that a feature is shifted for a whole piece, in units of its spread, as it is from field to field.
@@ -59,29 +58,51 @@ impl Recipe {
             piece_size: 400,
             steps: 800,
             members: 3,
-            shares: [0.6, 0.4, 0.2],
+            // The excerpts' loose names would make an alignment's equivalences loose.
+            mix: [(4, 0.5), (8, 0.5), (0, 0.0)],
             dropout: 0.1,
             shift: 0.4,
         };
         match question {
-            Question::Screen => Self { shape: shape(48, 16, 0), piece_size: 300, steps: 1500, members: 1, ..search },
+            Question::Screen => Self {
+                shape: shape(48, 16, 0),
+                mix: [(4, 0.6), (6, 0.4), (2, 0.2)],
+                piece_size: 300,
+                steps: 1500,
+                members: 1,
+                ..search
+            },
             Question::Typed => Self { shape: shape(48, 24, 1), steps: 300, members: 1, ..search },
             Question::Search => search,
-            Question::List => Self { shape: shape(48, 24, 2), steps: 900, members: 2, ..search },
-            Question::Overlap => {
-                Self { shape: shape(24, 8, 0), piece_size: 200, members: 1, shares: [0.9, 0.1, 0.05], ..search }
+            Question::Place => Self { mix: [(6, 0.8), (3, 0.2), (4, 0.45)], steps: 1000, members: 2, ..search },
+            Question::List => {
+                Self { shape: shape(48, 24, 2), mix: [(4, 0.6), (6, 0.4), (0, 0.0)], steps: 900, members: 2, ..search }
             }
+            Question::Overlap => Self {
+                shape: shape(24, 8, 0),
+                piece_size: 200,
+                members: 1,
+                mix: [(4, 0.9), (8, 0.1), (0, 0.0)],
+                ..search
+            },
             Question::Isolated | Question::Refine => Self {
                 shape: shape(32, 16, 0),
                 piece_size: 100,
                 steps: 1000,
                 members: 1,
-                shares: [0.1, 0.9, 0.0],
+                mix: [(4, 0.1), (6, 0.9), (0, 0.0)],
                 dropout: 0.0,
                 shift: 0.8,
                 ..search
             },
         }
+    }
+
+    /// Unrelated sides would make an alignment doubt every small task. It has a rule for them.
+    pub fn takes(&self, lesson: &Lesson) -> bool {
+        let is_unrelated = lesson.kind == Kind::Complete && lesson.reference.true_pairs().is_empty();
+        self.mix[lesson.kind as usize].0 > 0
+            && !(is_unrelated && matches!(self.question, Question::Typed | Question::Search))
     }
 
     pub fn is_search(&self) -> bool {
@@ -165,14 +186,14 @@ pub fn fit(recipe: &Recipe, material: &[(Lesson, &[Evidence])], random: &mut Ran
         return Err(Error::Invalid("the cases have too few pairs to fit on".into()));
     }
     let count: usize = cases.iter().map(|(_, pieces)| pieces.len()).sum();
-    let steps = recipe.steps.min(100 + MOST_EPOCHS * count / PIECES.iter().sum::<usize>());
+    let steps = recipe.steps.min(100 + MOST_EPOCHS * count / recipe.mix.iter().map(|kind| kind.0).sum::<usize>());
     let bar = progress::start("fitting", recipe.members * steps);
     for _ in 0..recipe.members {
         let mut optimizer = AdamW::new(random_weights(&network.layout(), recipe, random));
         let decayed = vec![true; optimizer.parameters.len()];
         for step in 0..steps {
             let mut batch = Vec::new();
-            for ((cases, share), count) in kinds.iter().zip(recipe.shares).zip(PIECES) {
+            for (cases, (count, share)) in kinds.iter().zip(recipe.mix) {
                 let mut draw =
                     |_| Some((cases.choose(random)?.choose(random)?, share / count as f32, random.random::<u64>()));
                 batch.extend((0..count).filter_map(&mut draw));

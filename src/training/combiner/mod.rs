@@ -73,15 +73,18 @@ struct Fitter<'a> {
 
 impl Scorer for Fitter<'_> {
     fn network<'e>(&mut self, question: Question, evidence: &dyn Fn(usize) -> &'e [Evidence]) -> Result<&Network> {
+        let without = self.omission.evidence.filter(|_| matches!(question, Question::Typed | Question::Search));
+        let recipe = Recipe::new(question, without);
         let is_fitted_on =
             |lesson: &Lesson| lesson.family.is_none() || lesson.family != self.omission.family.as_deref();
-        let lessons = self.lessons.iter().enumerate().filter(|(_, lesson)| is_fitted_on(lesson));
+        let lessons =
+            self.lessons.iter().enumerate().filter(|(_, lesson)| is_fitted_on(lesson) && recipe.takes(lesson));
         let material: Vec<_> = lessons.map(|(number, &lesson)| (lesson, evidence(number))).collect();
         if question == Question::Isolated {
             self.combiner.usual_mix = usual_mix(&material).0;
         }
-        let without = self.omission.evidence.filter(|_| matches!(question, Question::Typed | Question::Search));
-        self.combiner.set(question, descent::fit(&Recipe::new(question, without), &material, &mut self.random)?);
+
+        self.combiner.set(question, descent::fit(&recipe, &material, &mut self.random)?);
         Ok(self.combiner.network(question))
     }
 
@@ -126,7 +129,12 @@ pub fn fit_combiners(
     let fit = |omission| {
         let random = Random::seed_from_u64(seed);
         let mut fitter = Fitter { combiner: Combiner::unfitted(), omission, lessons: lessons.clone(), random };
-        let mut scored = pipeline::search(&searches, &matcher.typer, &mut fitter)?;
+        let mut scored = pipeline::prepare(&searches, &matcher.typer, &mut fitter)?;
+        // The pieces are cut by the probabilities that the pairs have so far, so both networks start from the same.
+        let typed = Vec::from_iter(scored.iter().flatten().map(|evidence| evidence.probabilities));
+        pipeline::decide(&searches, &mut scored, Question::Place, &mut fitter)?;
+        scored.iter_mut().flatten().zip(typed).for_each(|(evidence, typed)| evidence.probabilities = typed);
+        pipeline::decide(&searches, &mut scored, Question::Search, &mut fitter)?;
         fitter.lessons = list_lessons.clone();
         scored.extend(pipeline::search_lists(&lists, &mut fitter)?);
         fitter.lessons = [&lessons[..], &list_lessons].concat();

@@ -14,7 +14,8 @@ fn is_title(line: &str) -> bool {
     let line = line.to_lowercase().replace("categories", "category");
     let words: Vec<_> = line.trim_end_matches(':').split([' ', '_']).map(|word| word.trim_end_matches('s')).collect();
     match words[..] {
-        [only] => TITLES.contains(&only),
+        [only] => TITLES.contains(&only) || only == "path",
+        ["level" | "tier", "1"] => true,
         [first, "name" | "label"] => TITLES.contains(&first) || first == "product",
         _ => false,
     }
@@ -28,9 +29,13 @@ fn is_code(line: &str) -> bool {
         || line.contains('<') && line.contains('>')
 }
 
-/// The terms with their lines, unless the text has columns, paths or markup. `has_header` says that a row of known
-/// titles was found under one of the delimiters.
-pub fn terms(text: &str, delimiters: &[u8], has_header: bool) -> Option<Vec<Row>> {
+/// The terms with their lines, unless the text has columns, paths or markup. `header` is a row with known titles that
+/// was found under one of the delimiters.
+pub fn terms(text: &str, delimiters: &[u8], header: Option<Row>) -> Option<Vec<Row>> {
+    let is_known = |title: &str| Role::of(title) != Role::Unknown;
+    if header.as_ref().is_some_and(|header| header.filled().count() > 1 && header.filled().all(is_known)) {
+        return None;
+    }
     let lines = rows::split(text, NO_DELIMITER).map(|row| row.ok().filter(|row| row.cell(0).len() <= LONGEST_TERM));
     let mut rows: Vec<_> = lines.collect::<Option<_>>()?;
     rows.retain(|row| !row.is_comment());
@@ -40,12 +45,12 @@ pub fn terms(text: &str, delimiters: &[u8], has_header: bool) -> Option<Vec<Row>
         let wide = widths.iter().filter(|&&width| width > 1).count();
         // A term may well have a comma, but hardly a tab.
         let is_regular = wide > 2 && 10 * wide >= 9 * total || delimiter == b'\t' && wide > 0;
-        is_regular || has_header && 2 * wide >= total
+        is_regular || header.is_some() && 2 * wide >= total
     });
     let is_parted = |separator: &&str| 3 * lines.clone().filter(|line| line.contains(separator)).count() >= total;
+    let has_steps = lines.clone().any(|line| line.contains('>')) || SEPARATORS.iter().any(is_parted);
     let is_path_title = |line: &str| matches!(Role::of(line), Role::Path | Role::Level { .. });
-    let has_paths =
-        holds_paths(lines.clone()) || lines.clone().take(3).any(is_path_title) && SEPARATORS.iter().any(is_parted);
+    let has_paths = holds_paths(lines.clone()) || lines.clone().take(3).any(is_path_title) && has_steps;
     if has_columns || has_paths || 10 * lines.filter(|line| is_code(line)).count() > total {
         return None;
     }

@@ -55,9 +55,8 @@ pub fn read(text: Text, columns: &[Column], takes_list: bool, sink: Sink) -> Res
     if text.trim().is_empty() {
         return Err(Error::content(&name, None, "the file is empty"));
     }
-    let has_header = || sheet::find_header(&text, delimiters).is_some();
-    if let Some(terms) =
-        (takes_list && columns.is_empty()).then(|| list::terms(&text, delimiters, has_header())).flatten()
+    let header = || sheet::find_header(&text, delimiters).map(|(_, row)| row);
+    if let Some(terms) = (takes_list && columns.is_empty()).then(|| list::terms(&text, delimiters, header())).flatten()
     {
         log::info!("{}: a plain list of {} terms, from line {}", name.display(), terms.len(), terms[0].line);
         let records = terms.into_iter().flat_map(|row| row.cells);
