@@ -92,6 +92,10 @@ impl Predicate {
         self.symbol() == OVERLAP
     }
 
+    pub(crate) fn unknown() -> Self {
+        Self::Other(UNKNOWN.into())
+    }
+
     /// Whether it is `?`, which in a reference makes a pair neither right nor wrong.
     pub(crate) fn is_unknown(&self) -> bool {
         self.symbol() == UNKNOWN

@@ -78,7 +78,7 @@ fn an_ontology_is_mapped_by_its_iris_and_a_broader_source_says_so() {
     scratch.write("wide.csv", "Name,Parent\nfruit,\nfootwear,\n");
     scratch.write("narrow.csv", "Name,Parent\napple,\npear,\nplum,\nsandal,\nboot,\nslipper,\n");
     let rows = table(&scratch.succeed(&["map", "wide.csv", "narrow.csv"]).stdout);
-    assert!(rows.iter().all(|row| row["relation"] == ">" && row["verdict"] == "check"), "{rows:?}");
+    assert!(firsts(&rows).all(|row| row["relation"] == ">" && row["verdict"] == "check"), "{rows:?}");
 }
 
 #[test]

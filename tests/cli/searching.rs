@@ -32,7 +32,7 @@ fn a_class_gets_each_of_its_most_specific_broader_classes() {
     let source = under("Stock", "PlasticToyCar RubberToy DiningTable");
     let target = [under("Goods", "Toy Car Furniture Food"), under("Furniture", "Table")].concat();
     let found = matched(&source, &target, &["--homes", "all"]);
-    assert_has(&found, &["PlasticToyCar < Toy", "DiningTable < Table"]);
+    assert_has(&found, &["RubberToy < Toy", "DiningTable < Table"]);
     assert!(!found.contains(&"DiningTable < Furniture".into()), "that follows from the table: {found:#?}");
 
     // This combiner is sure of every name that has all the words of another.

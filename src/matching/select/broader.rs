@@ -29,8 +29,8 @@ pub fn ranked(task: &Task, scored: &[Scored], side: Side, least: f32) -> Vec<Sel
     open.into_iter().map(|(_, scored)| scored.selected(relation)).collect()
 }
 
-/// From 1 for a leaf to 0.4 for a class with hundreds of descendants. In a field that it was not fitted on, the
+/// From 1 for a leaf to 0.25 for a class with hundreds of descendants. In a field that it was not fitted on, the
 /// network falls back on general classes too readily.
 pub fn specificity(partner: &Entity) -> f32 {
-    (1.0 + (partner.descendants as f32).ln_1p()).sqrt().recip()
+    (1.0 + (partner.descendants as f32).ln_1p()).powf(-0.75)
 }

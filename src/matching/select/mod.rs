@@ -21,7 +21,7 @@ const LEAST_OTHER: f32 = 0.2;
 /// Minimum probability for the other relations by default. For a subsumption it is that of the most specific broader
 /// class, so the subsumption itself is likelier.
 const LEAST_NEW: f32 = 0.4;
-const LEAST_OVERLAP: f32 = 0.25;
+const LEAST_OVERLAP: f32 = 0.1;
 const LIKELY: f32 = 0.5;
 /// The most ancestors that are searched for an equivalence that implies a subsumption.
 const NEAR: usize = 64;

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::LEAST_OVERLAP;
 use super::broader::specificity;
 use super::restriction::Targets;
 use crate::alignment::Relation::{Broader, Equal, Narrower};
@@ -12,9 +13,8 @@ use crate::matching::task::Task;
 
 /// Nothing fits where no target has this probability of any relation.
 const LEAST_FITTING: f32 = 0.08;
-/// What a narrower and an overlapping target count for, beside one that equals or contains the entity.
-const NARROWER_TARGET: f32 = 0.05;
-const OVERLAPPING_TARGET: f32 = 0.2;
+/// What a narrower target counts for, beside one that equals or contains the entity.
+const NARROWER_TARGET: f32 = 0.02;
 
 /// How far a first target can be trusted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr, strum::VariantArray, serde::Serialize)]
@@ -31,7 +31,7 @@ pub enum Verdict {
 
 impl Verdict {
     /// The confidence from which a first target is `sure`.
-    pub const LEAST_SURE: f32 = 0.8;
+    pub const LEAST_SURE: f32 = 0.85;
 }
 
 /// A target, and how likely the entity is to relate to it in each way.
@@ -62,12 +62,8 @@ impl Choice<'_> {
     /// The likeliest relation, of which an overlap has none, and the confidence.
     pub fn relation(&self) -> (Option<Relation>, f32) {
         let whole = if self.equal > self.narrower { Equal } else { Narrower };
-        // Most overlaps are nearly a containment, so they take their share from the others.
-        let rest = 1.0 - self.overlap;
         match () {
-            () if self.overlap > rest * self.fit().max(self.broader) && self.overlap >= LEAST_FITTING => {
-                (None, self.overlap)
-            }
+            () if self.overlap > self.fit().max(self.broader) && self.overlap >= LEAST_OVERLAP => (None, self.overlap),
             () if self.broader > self.fit() => (Some(Broader), self.broader),
             () => (Some(whole), self.fit().min(1.0)),
         }
@@ -95,7 +91,7 @@ pub fn rank<'a>(
     let scale = pairs.iter().map(|evidence| fit(evidence)).sum::<f32>().max(1.0).recip();
     for evidence in pairs {
         let ([equal, narrower, broader], partner) = (chances(evidence), evidence.pair[side.other()]);
-        likeliest = likeliest.max(equal + narrower + broader).max(evidence.overlap);
+        likeliest = likeliest.max(equal + narrower + broader);
         let Some(allowed) = targets.stand_in(partner) else { continue };
         let choice = choices.entry(allowed).or_insert(Choice { evidence: Some(evidence), ..Choice::unscored(allowed) });
         if allowed == partner {
@@ -104,7 +100,7 @@ pub fn rank<'a>(
         } else {
             choice.narrower += scale * (equal + narrower);
         }
-        let merit = scale * (equal + narrower) + NARROWER_TARGET * broader + OVERLAPPING_TARGET * evidence.overlap;
+        let merit = scale * (equal + narrower) + NARROWER_TARGET * broader;
         choice.merit += merit * specificity(&task.indexes[side.other()][partner]);
     }
     let mut choices: Vec<_> = choices.into_values().collect();

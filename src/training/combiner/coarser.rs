@@ -31,7 +31,7 @@ pub fn derived(
     let (mut kept, mut moved) = (FxHashMap::default(), FxHashMap::default());
     for &([own, partner], cell) in &cells {
         if targets.contains(&partner) {
-            kept.insert([own, partner], cell.predicate.clone());
+            kept.insert([own, partner], cell.predicate.known().map_or_else(Predicate::unknown, Predicate::Known));
             continue;
         }
         let containers = lowest_kept(target, partner, &targets);
@@ -44,7 +44,7 @@ pub fn derived(
         return None;
     }
     for (pair, is_narrower) in moved {
-        kept.entry(pair).or_insert(if is_narrower { Predicate::Known(Narrower) } else { Predicate::Other("~".into()) });
+        kept.entry(pair).or_insert(if is_narrower { Predicate::Known(Narrower) } else { Predicate::unknown() });
     }
     let cells = kept.into_iter().map(|([own, partner], predicate)| {
         Correspondence::stating(source[own].iri.clone(), target[partner].iri.clone(), predicate, 1.0)

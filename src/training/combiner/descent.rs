@@ -82,7 +82,8 @@ impl Recipe {
                 shape: shape(24, 8, 0),
                 piece_size: 200,
                 members: 1,
-                mix: [(4, 0.9), (8, 0.1), (0, 0.0)],
+                mix: [(8, 1.0), (0, 0.0), (0, 0.0)],
+                shift: 0.1,
                 ..search
             },
             Question::Isolated | Question::Refine => Self {
@@ -98,11 +99,15 @@ impl Recipe {
         }
     }
 
-    /// Unrelated sides would make an alignment doubt every small task. It has a rule for them.
-    pub fn takes(&self, lesson: &Lesson) -> bool {
-        let is_unrelated = lesson.kind == Kind::Complete && lesson.reference.true_pairs().is_empty();
-        self.mix[lesson.kind as usize].0 > 0
-            && !(is_unrelated && matches!(self.question, Question::Typed | Question::Search))
+    pub fn takes(&self, Lesson { reference, kind, .. }: &Lesson) -> bool {
+        let suits = match self.question {
+            // Unrelated sides would make an alignment doubt every small task. It has a rule for them.
+            Question::Typed | Question::Search => !reference.true_pairs().is_empty(),
+            // A reference without any overlap may just not list them.
+            Question::Overlap => reference.has_overlaps(),
+            _ => true,
+        };
+        suits && self.mix[*kind as usize].0 > 0
     }
 
     pub fn is_search(&self) -> bool {

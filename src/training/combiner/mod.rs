@@ -84,7 +84,9 @@ impl Scorer for Fitter<'_> {
             self.combiner.usual_mix = usual_mix(&material).0;
         }
 
-        self.combiner.set(question, descent::fit(&recipe, &material, &mut self.random)?);
+        if question != Question::Overlap || !material.is_empty() {
+            self.combiner.set(question, descent::fit(&recipe, &material, &mut self.random)?);
+        }
         Ok(self.combiner.network(question))
     }
 

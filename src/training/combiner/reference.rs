@@ -77,15 +77,15 @@ impl Reference {
         pairs
     }
 
+    pub fn has_overlaps(&self) -> bool {
+        matches!(self, Self::Crosswalk { overlaps, .. } if !overlaps.is_empty())
+    }
+
     /// Whether a pair only overlaps, as [`Question::Overlap`](crate::matching::score::Question) puts it.
     pub fn overlap(&self, pair: Pair) -> Permitted {
         match self {
             Self::Crosswalk { overlaps, .. } if overlaps.contains(&pair) => only(Some(Relation::Cohyponym)),
-            // A reference without any overlap may just not list them.
-            Self::Crosswalk { overlaps, judge, .. } if !overlaps.is_empty() && judge.verdict(pair, Equal).is_some() => {
-                only(None)
-            }
-            Self::Crosswalk { .. } if self.label(pair).is_none() => [true; 7],
+            Self::Crosswalk { judge, .. } if judge.verdict(pair, Equal).is_none() => [true; 7],
             _ => only(None),
         }
     }
