@@ -28,7 +28,7 @@ fn a_broken_ontology_gives_one_line_with_its_position_and_loses_nothing() {
         ("A > B".encode_utf16().flat_map(u16::to_le_bytes).collect(), "bad.rdf:1: this is not UTF-8 text"),
         (format!("id,name{}", ",".repeat(2000)).into(), "wider than the limit of 1024 columns"),
         (b"PK\x03\x04".into(), "this archive is no workbook"),
-        (b"Dear {name},\nthe file follows.".into(), "bad.rdf: not RDF, OWL or OBO, nor a taxonomy table"),
+        (b"Dear all,\n{the file} follows.".into(), "bad.rdf: not RDF, OWL or OBO, nor a taxonomy table"),
         (b"id,label\n1,Sofas\n\n2,Jams, Jellies".into(), "bad.rdf:4: more cells than the header's 2"),
         (b"id,label\n1,\"Sofas\n2,Jams".into(), "bad.rdf:2: a quote opens here and is never closed"),
         (b"id,parent,label\n1,,Sofas\n1,,Jams".into(), "bad.rdf:3: the id `1` is both `Sofas` and `Jams`"),

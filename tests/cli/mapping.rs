@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use rand::seq::SliceRandom;
 use rand::{Rng, SeedableRng};
 
-use crate::support::{Row, Scratch, case, firsts, shop, table};
+use crate::support::{Row, Scratch, case, firsts, linear_combiner, shop, statements, table};
 
 const TERMS: [&str; 12] = [
     "sofa",
@@ -174,20 +174,29 @@ fn a_term_that_looks_like_a_formula_stays_text_and_comes_back() {
 }
 
 #[test]
-fn match_finds_overlaps_only_when_asked() {
+fn an_equivalent_with_many_descendants_comes_before_its_own_kinds() {
     let scratch = Scratch::new();
-    let list =
-        |names: &[&str]| format!("Name,Parent\n{}", String::from_iter(names.iter().map(|it| format!("{it},\n"))));
-    let first = ["Growing of cereals and oil seeds", "Raising of cattle and horses", "Manufacture of shoes and bags"];
-    let second = ["Growing of cereals and vegetables", "Raising of cattle and sheep", "Manufacture of bags and belts"];
-    scratch.write("first.csv", list(&first));
-    scratch.write("second.csv", list(&second));
-    let usual = scratch.alignment(&["match", "first.csv", "second.csv"]);
-    assert!(usual.correspondences().iter().all(|cell| !cell.predicate.is_overlap()));
-    let overlaps = scratch.alignment(&["match", "first.csv", "second.csv", "--relations", "overlap"]);
-    assert!(!overlaps.correspondences().is_empty());
-    for cell in overlaps.correspondences() {
-        let activity = |iri: &str| iri.split("of").next().unwrap().to_owned();
-        assert!(cell.predicate.is_overlap() && activity(&cell.source) == activity(&cell.target), "{cell:?}");
-    }
+    let kinds = ["Islamic", "Orthodox", "Vedic", "Latin", "Homeric", "Processional", "Evening", "Morning"];
+    scratch.write("target.txt", String::from_iter(kinds.map(|kind| format!("Music > Hymns > {kind} hymns\n"))));
+    scratch.write("source.txt", "Genres > Hymn\n");
+    assert_eq!(targets(&table(&scratch.succeed(&["map", "source.txt", "target.txt"]).stdout))["Hymn"], "Hymns");
+}
+
+#[test]
+fn match_states_overlaps_when_asked_and_map_where_nothing_else_is_likelier() {
+    let scratch = Scratch::new();
+    scratch.write("first.csv", "Name,Parent\nshoes and bags,\ncattle,\n");
+    scratch.write("second.csv", "Name,Parent\nbags and belts,\npianos,\n");
+    // This combiner doubts every relation, and takes shared words for an overlap.
+    let table_of_overlaps = r#""overlap": {"bias": [-9, -9, -9, -9, -9, -3], "shared_words": [0, 0, 0, 0, 0, 12]}"#;
+    let doubtful = linear_combiner(2, r#"{"bias": [-1, -1, -1, -9, -9, -9]}"#);
+    scratch.write("combiner.json", doubtful.replacen('{', &format!("{{{table_of_overlaps},"), 1));
+    let inputs = ["first.csv", "second.csv", "--combiner", "combiner.json"];
+    let matched = |flags: &[&str]| statements(&scratch.alignment(&[&["match"], &inputs[..], flags].concat()));
+    assert!(matched(&[]).is_empty());
+    assert_eq!(Vec::from_iter(matched(&["--relations", "overlap"])), ["shoes_and_bags ~ bags_and_belts"]);
+    let rows = table(&scratch.succeed(&[&["map"], &inputs[..]].concat()).stdout);
+    let overlaps =
+        rows.iter().filter(|row| row["relation"] == "~").map(|row| [&row["source_label"], &row["target_label"]]);
+    assert_eq!(Vec::from_iter(overlaps), [["shoes and bags", "bags and belts"]]);
 }

@@ -100,8 +100,8 @@ pub fn rank<'a>(
         } else {
             choice.narrower += scale * (equal + narrower);
         }
-        let merit = scale * (equal + narrower) + NARROWER_TARGET * broader;
-        choice.merit += merit * specificity(&task.indexes[side.other()][partner]);
+        let inexact = scale * narrower + NARROWER_TARGET * broader;
+        choice.merit += scale * equal + inexact * specificity(&task.indexes[side.other()][partner]);
     }
     let mut choices: Vec<_> = choices.into_values().collect();
     choices.sort_by(|a, b| b.merit.total_cmp(&a.merit));

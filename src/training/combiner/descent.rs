@@ -82,8 +82,8 @@ impl Recipe {
                 shape: shape(24, 8, 0),
                 piece_size: 200,
                 members: 1,
-                mix: [(8, 1.0), (0, 0.0), (0, 0.0)],
-                shift: 0.1,
+                mix: [(8, 0.9), (4, 0.1), (0, 0.0)],
+                shift: 0.2,
                 ..search
             },
             Question::Isolated | Question::Refine => Self {
@@ -100,11 +100,12 @@ impl Recipe {
     }
 
     pub fn takes(&self, Lesson { reference, kind, .. }: &Lesson) -> bool {
+        let is_related = !reference.true_pairs().is_empty();
         let suits = match self.question {
             // Unrelated sides would make an alignment doubt every small task. It has a rule for them.
-            Question::Typed | Question::Search => !reference.true_pairs().is_empty(),
-            // A reference without any overlap may just not list them.
-            Question::Overlap => reference.has_overlaps(),
+            Question::Typed | Question::Search => is_related,
+            // A crosswalk without any overlap may just not list them.
+            Question::Overlap => reference.has_overlaps() || *kind == Kind::Complete && is_related,
             _ => true,
         };
         suits && self.mix[*kind as usize].0 > 0

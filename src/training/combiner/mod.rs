@@ -84,7 +84,7 @@ impl Scorer for Fitter<'_> {
             self.combiner.usual_mix = usual_mix(&material).0;
         }
 
-        if question != Question::Overlap || !material.is_empty() {
+        if question != Question::Overlap || material.iter().any(|(lesson, _)| lesson.reference.has_overlaps()) {
             self.combiner.set(question, descent::fit(&recipe, &material, &mut self.random)?);
         }
         Ok(self.combiner.network(question))
