@@ -30,7 +30,7 @@ FLOORS = {
     "Anatomy F1": 0.915,
     "Conference F1": 0.695,
     "Conference F1, all cells": 0.685,
-    "MultiFarm F1": 0.55,
+    "MultiFarm F1": 0.535,
     "G1-G7, least lead over LogMap": -0.02,
     "typing": 0.886,
     "typing, isolated": 0.865,

@@ -62,6 +62,10 @@ impl Evaluate {
 
     fn score_one(&self, reference_path: &Path) -> anyhow::Result<(serde_json::Value, String)> {
         let (system, reference) = (Alignment::from_path(&self.subject)?, Alignment::from_path(reference_path)?);
+        // SSSOM and Turtle have `~` as a close match.
+        let has_overlaps = system.stated().chain(reference.stated()).any(|cell| cell.predicate.is_overlap());
+        let [system, reference] =
+            [system, reference].map(|it| if has_overlaps { it.with_close_matches_as_overlaps() } else { it });
         let reader = self.matcher.reader()?;
         let paths = self.source.as_deref().zip(self.target.as_deref());
         // The closure measure and the names each take a reading, and a pipe gives only one.

@@ -22,7 +22,7 @@ def select(page: Page, name: str) -> None:
 
 
 def find(page: Page, query: str) -> None:
-    press(page, "f")
+    press(page, "Escape f")
     page.keyboard.type(query)
 
 

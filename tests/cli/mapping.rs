@@ -75,8 +75,8 @@ fn an_ontology_is_mapped_by_its_iris_and_a_broader_source_says_so() {
     let car = rows.iter().find(|row| row["source_id"] == "http://example.org/transport/source#Automobile").unwrap();
     assert_eq!([&car["target_id"], &car["relation"]], ["http://example.org/transport/target#Cars", "="]);
 
-    scratch.write("wide.csv", "Name,Parent\nfruit,\nfootwear,\n");
-    scratch.write("narrow.csv", "Name,Parent\napple,\npear,\nplum,\nsandal,\nboot,\nslipper,\n");
+    scratch.write("wide.csv", "Name,Parent\nfruit,\nvehicle,\n");
+    scratch.write("narrow.csv", "Name,Parent\napple,\npear,\nplum,\nbus,\nlorry,\ntram,\n");
     let rows = table(&scratch.succeed(&["map", "wide.csv", "narrow.csv"]).stdout);
     assert!(firsts(&rows).all(|row| row["relation"] == ">" && row["verdict"] == "check"), "{rows:?}");
 }
@@ -158,6 +158,7 @@ fn sssom_has_each_first_candidate_and_says_where_nothing_fits() {
     let rows = Vec::from_iter(text.lines().filter(|line| !line.starts_with('#')).skip(1));
     assert_eq!(rows.len(), 21);
     assert!(rows.iter().any(|row| row.contains("Last chance\tskos:exactMatch\tsssom:NoTermFound")), "{text}");
+    assert_eq!(scratch.json(&["evaluate", "mapped.tsv", "mapped.tsv", "--json"])["exact"]["found"], 20);
     let again = table(&scratch.succeed(&["map", &source, &target, "--input-alignment", "mapped.tsv"]).stdout);
     assert!(firsts(&again).all(|row| (row["verdict"] == "none") == (row["source_label"] == "Last chance")));
 }
