@@ -38,8 +38,8 @@ FLOORS = {
     "random pairs dropped": 0.905,
     "true pairs kept": 0.92,
 }
-# Small crosswalks of five families, on which a fit takes a few minutes.
-QUICK = ["anzsic-isic", "naics-isic", "fcl-cpc", "eunis-get", "eunis-annex1", "icd10cm-ccs", "hba-mba"]
+# Small crosswalks in two halves that share no family. A fit on one takes a few minutes.
+HALVES = [["anzsic-isic", "naics-isic", "hba-mba"], ["fcl-cpc", "eunis-get", "eunis-annex1", "icd10cm-ccs"]]
 LOGMAP = [0.596, 0.595, 0.126, 0.056, 0.232, 0.066, 0.227]
 
 
@@ -80,11 +80,16 @@ def ranking_figures(case: Path, folds: Path, scorer: Path, work: Path) -> list[f
 
 
 def quick_crosswalks(data: Path, scorer: Path, work: Path) -> list[float]:
-    """Each case by a fit on the other families among them, and then by the built-in combiner, which has seen it."""
-    quick, folds = [data / "crosswalks" / name for name in QUICK], work / "folds"
+    """Each case by a fit on the other half, and then by the built-in combiner, which has seen it."""
+    halves = [[data / "crosswalks" / name for name in half] for half in HALVES]
+    quick, folds = [case for half in halves for case in half], work / "folds"
     shop = data / "training/shopify/categories.en.txt.gz"
     relata("corpus", f"paths={shop}", "--pairs=1", "--tasks=20", "-o", work / "corpus")
-    relata("model", "fit", work / "corpus/tasks", *quick, "--folds", folds, "-o", work / "combiner.json")
+    folds.mkdir()
+    for seen, unseen in (halves, halves[::-1]):
+        combiner = relata("model", "fit", work / "corpus/tasks", *seen)
+        for case in unseen:
+            crosswalks.left_out_combiner(case, folds).write_text(combiner, "utf-8")
     left_out = [crosswalks.left_out(case, folds) for case in quick]
     built_in = [relata("match", *crosswalks.ontologies(case), "--homes=all") for case in quick]
     rankings = [ranking_figures(case, folds, scorer, work) for case in quick]

@@ -172,8 +172,13 @@ fn a_tiny_source_is_not_flooded_with_unrelated_classes() {
     let organs = ["liver", "kidney", "lung", "heart", "spleen", "stomach", "pancreas", "bladder", "colon", "thyroid"];
     let parts = ["artery", "vein", "nerve", "capsule", "epithelium", "ligament", "lymph node", "stroma"];
     let paths = organs.iter().flat_map(|organ| parts.map(|part| format!("anatomy > {organ} > {organ} {part}\n")));
-    scratch.write("large.txt", String::from_iter(paths));
-    for tiny in ["Music > Violins\nMusic > Drums\n", "Conference > Session Chair\nConference > Subject Area\n"] {
+    let homonyms = "anatomy > organ > chest organ > heart\nanatomy > uterus > uterine horn\n";
+    scratch.write("large.txt", String::from_iter(paths) + homonyms);
+    for tiny in [
+        "Musical instruments > Violins\nMusical instruments > Cellos\n",
+        "Music > Violins\nMusic > Drums\n",
+        "Conference > Session Chair\nConference > Subject Area\n",
+    ] {
         scratch.write("tiny.txt", tiny);
         assert_eq!(statements(&scratch.alignment(&["match", "tiny.txt", "large.txt"])), [].into());
     }

@@ -53,22 +53,22 @@ impl Evidence {
 pub fn rule_out_strangers(evidence: &mut Evidence) {
     /// The highest values that the classes of unrelated fields reach, and that their sides reach on average.
     const UNRELATED: [(Similarity, f32); 2] = [(Similarity::Mean, 0.42), (Similarity::Overall, 0.6)];
-    const SUPPORT: [Feature; 5] = [
-        Feature::WordnetKind,
-        Feature::WordnetPart,
-        Feature::StatedNarrower,
-        Feature::InheritedAnchor,
-        Feature::ConfirmedMembers,
-    ];
+    const STATED: [Feature; 3] = [Feature::StatedNarrower, Feature::InheritedAnchor, Feature::ConfirmedMembers];
+    /// A look-up with more weight is of the whole name, in a common sense.
+    const LOOSE_LOOK_UP: f32 = 0.8;
     let are_unrelated = evidence.views.iter().all(|view| view[Feature::SideSimilarity] < UNRELATED[0].1);
     for side in Side::BOTH {
         let (own, container) = (&evidence.views[side], &evidence.views[side.other()]);
         let likeness =
             |similarity| if are_unrelated { own.similarity(similarity) } else { container.highest(similarity) };
         let is_stranger = UNRELATED.iter().all(|&(similarity, most)| likeness(similarity) < most);
-        let is_classified = own[Feature::Unclassified] == 0.0
+        // Across fields, homonyms mislead the classifier and a loose look-up: a heart is an organ, and so a musical instrument.
+        let is_classified = !are_unrelated
+            && own[Feature::Unclassified] == 0.0
             && own[Feature::ClassifierNarrower].max(own[Feature::ClassifierPart]) > 1.0;
-        if is_stranger && !is_classified && SUPPORT.iter().all(|&feature| own[feature] == 0.0) {
+        let is_looked_up =
+            own[Feature::WordnetKind].max(own[Feature::WordnetPart]) > if are_unrelated { LOOSE_LOOK_UP } else { 0.0 };
+        if is_stranger && !is_classified && !is_looked_up && STATED.iter().all(|&feature| own[feature] == 0.0) {
             for relation in [Narrower, PartOf] {
                 let chances = &mut evidence.probabilities.0;
                 chances[label_index(None)] += std::mem::take(&mut chances[side.relation(relation) as usize]);
