@@ -18,13 +18,13 @@ from relation_typing import PUBLISHED, confusion, filtering, micro_f1, ours
 
 # A little under the figures reached, since vector instructions differ between CPUs.
 FLOORS = {
-    "left-out crosswalks, equivalence F1": 0.45,
+    "left-out crosswalks, equivalence F1": 0.44,
     "left-out crosswalks, typed F1": 0.37,
-    "the same crosswalks, built-in combiner, equivalence F1": 0.57,
-    "the same crosswalks, built-in combiner, typed F1": 0.51,
-    "left-out crosswalks, right target first": 0.0,
-    "left-out crosswalks, right target in five": 0.0,
-    "left-out crosswalks, gain from a confirmed fifth": 0.0,
+    "the same crosswalks, built-in combiner, equivalence F1": 0.555,
+    "the same crosswalks, built-in combiner, typed F1": 0.475,
+    "left-out crosswalks, right target first": 0.49,
+    "left-out crosswalks, right target in five": 0.76,
+    "left-out crosswalks, gain from a confirmed fifth": 0.03,
     "G1-G7 exact F1": 0.54,
     "G1-G7 closure F1": 0.68,
     "Anatomy F1": 0.915,
