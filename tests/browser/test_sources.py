@@ -90,7 +90,7 @@ def test_match_has_candidates_too_and_finds_by_synonym_and_curie(page: Page, tmp
     press(page, "Enter")
     expect(page.locator("#marked")).to_contain_text("A flat boatAlso: lighter")
     rows = valid_mappings(save(page, tmp_path / "review.tsv"))
-    assert [row["object_label"] for row in rows if row["predicate_modifier"] != "Not"] == ["<b>barge"]
+    assert [row["object_label"] for row in rows if row.get("predicate_modifier") != "Not"] == ["<b>barge"]
 
 
 def test_10000_rows_make_few_elements(page: Page, tmp_path: Path) -> None:
