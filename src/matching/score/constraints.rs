@@ -47,8 +47,8 @@ impl Evidence {
 }
 
 /// A class contains nothing of the other side if it resembles nothing there. Where the two sides are unrelated as wholes,
-/// it contains only what it resembles itself. A look-up, a statement, an anchor, a confirmed pair or the classifier may say
-/// otherwise.
+/// it contains only what it resembles itself. A statement, an anchor, a confirmed pair or a look-up may say otherwise, and
+/// between related sides so may the classifier.
 /// The networks were fitted on related ontologies, in which the best candidate is usually right.
 pub fn rule_out_strangers(evidence: &mut Evidence) {
     /// The highest values that the classes of unrelated fields reach, and that their sides reach on average.

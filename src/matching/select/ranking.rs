@@ -11,7 +11,7 @@ use crate::matching::features::Evidence;
 use crate::matching::pairs::{EntityId, Side};
 use crate::matching::task::Task;
 
-/// Nothing fits where no target has this probability of any relation.
+/// Nothing fits where no target is this likely to be equal, broader or narrower.
 const LEAST_FITTING: f32 = 0.08;
 /// What a narrower target counts for, beside one that equals or contains the entity.
 const NARROWER_TARGET: f32 = 0.02;

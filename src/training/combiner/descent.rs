@@ -102,7 +102,7 @@ impl Recipe {
     pub fn takes(&self, Lesson { reference, kind, .. }: &Lesson) -> bool {
         let is_related = !reference.true_pairs().is_empty();
         let suits = match self.question {
-            // Unrelated sides would make an alignment doubt every small task. It has a rule for them.
+            // Fitted on unrelated sides, these would doubt every small task. `rule_out_strangers` covers such sides.
             Question::Typed | Question::Search => is_related,
             // A crosswalk without any overlap may just not list them.
             Question::Overlap => reference.has_overlaps() || *kind == Kind::Complete && is_related,
