@@ -41,6 +41,7 @@ pub mod matchers;
 pub mod matching;
 pub mod model;
 pub mod oaei;
+mod once;
 pub mod ontology;
 pub mod progress;
 pub mod report;

@@ -7,8 +7,10 @@ use crate::alignment::Alignment;
 use crate::matching::{Combiner, Homes, Matcher};
 use crate::model::{DEFAULT_MODEL, Engine, MULTILINGUAL_MODEL, Model, are_english};
 use crate::oaei::Inputs;
+use crate::once::get_or_try;
 use crate::ontology::Ontology;
 use crate::training::FineTuning;
+use crate::wordnet::{Lexicon, WordNet};
 
 /// All that makes a [`Matcher`].
 #[derive(Clone)]
@@ -50,6 +52,11 @@ enum Loaded {
 }
 
 impl Settings {
+    /// Whether the names choose between the built-in models.
+    fn is_open(&self) -> bool {
+        self.model == DEFAULT_MODEL && self.combiner.is_none()
+    }
+
     fn load(&self, model: Model) -> Result<Loaded> {
         Ok(match self.fine_tuning {
             None => Loaded::Shared(self.matcher(&model)?.into()),
@@ -58,8 +65,10 @@ impl Settings {
     }
 
     fn matcher(&self, model: &Model) -> Result<Matcher> {
-        let matcher =
+        let mut matcher =
             Matcher::new(model, &self.engine)?.with_homes(self.homes).with_min_confidence(self.min_confidence);
+        // The user did not ask for this model, and could not know that an index would meet another language.
+        matcher.renews_indexes = self.is_open() && model.is_multilingual();
         let matcher = self.combiner.iter().cloned().fold(matcher, Matcher::with_combiner);
         Ok(self.background.iter().cloned().fold(matcher, Matcher::with_background))
     }
@@ -68,15 +77,21 @@ impl Settings {
 /// Gives each task its matcher, as the program does.
 pub struct Matchers {
     settings: Settings,
-    first: Loaded,
-    /// Loaded by the first task that needs it.
+    /// The model that was asked for, or else the English one. Each is loaded by the first task that needs it.
+    first: OnceLock<Loaded>,
     multilingual: OnceLock<Loaded>,
 }
 
 impl Matchers {
-    /// Loads the model, or the English one if the choice is open.
+    /// Loads the model, unless the names are to choose it.
     pub fn new(settings: Settings) -> Result<Self> {
-        Ok(Self { first: settings.load(Model::load(&settings.model)?)?, settings, multilingual: OnceLock::new() })
+        let matchers = Self { settings, first: OnceLock::new(), multilingual: OnceLock::new() };
+        // WordNet is unpacked now, while the caller may still be reading.
+        let (loaded, _) = rayon::join(
+            || (!matchers.settings.is_open()).then(|| matchers.first().map(drop)),
+            || rayon::join(WordNet::built_in, Lexicon::built_in),
+        );
+        loaded.transpose().map(|_| matchers)
     }
 
     /// Matches what MELT sent.
@@ -84,9 +99,16 @@ impl Matchers {
         self.with(inputs.ontologies.each_ref(), |matcher| inputs.align(matcher))
     }
 
+    /// Loads the model, or the English one if the choice is open, before a task needs it.
+    pub fn load_first(&self) -> Result<()> {
+        self.first()?.make_ready()
+    }
+
     /// Loads the multilingual model before a task needs it.
     pub fn load_multilingual(&self) -> Result<()> {
-        self.multilingual_by(|| Model::load(MULTILINGUAL_MODEL)).map(|_| log::info!("the multilingual model is loaded"))
+        get_or_try(&self.multilingual, || self.settings.load(Model::load(MULTILINGUAL_MODEL)?))?.make_ready()?;
+        log::info!("the multilingual model is loaded");
+        Ok(())
     }
 
     /// Whether the multilingual model has been loaded beside the first one.
@@ -94,21 +116,16 @@ impl Matchers {
         self.multilingual.get().is_some()
     }
 
-    fn multilingual_by(&self, model: impl FnOnce() -> Result<Model>) -> Result<&Loaded> {
-        if let Some(loaded) = self.multilingual.get() {
-            return Ok(loaded);
-        }
-        let loaded = self.settings.load(model()?)?;
-        Ok(self.multilingual.get_or_init(|| loaded))
+    fn first(&self) -> Result<&Loaded> {
+        get_or_try(&self.first, || self.settings.load(Model::load(&self.settings.model)?))
     }
 
     /// Runs `work` with the matcher for two ontologies.
     pub fn with<T>(&self, ontologies: [&Ontology; 2], work: impl FnOnce(&Matcher) -> Result<T>) -> Result<T> {
-        let is_open = self.settings.model == DEFAULT_MODEL && self.settings.combiner.is_none();
-        let loaded = if !is_open || are_english(ontologies) {
-            &self.first
+        let loaded = if !self.settings.is_open() || are_english(ontologies) {
+            self.first()?
         } else {
-            self.multilingual_by(|| Model::load_for(DEFAULT_MODEL, || false))?
+            get_or_try(&self.multilingual, || self.settings.load(Model::load_for(DEFAULT_MODEL, || false)?))?
         };
         match loaded {
             Loaded::Shared(matcher) => work(matcher),
@@ -116,5 +133,11 @@ impl Matchers {
                 work(&self.settings.matcher(&mode.apply(model, ontologies, &self.settings.engine)?)?)
             }
         }
+    }
+}
+
+impl Loaded {
+    fn make_ready(&self) -> Result<()> {
+        if let Self::Shared(matcher) = self { matcher.typer().map(drop) } else { Ok(()) }
     }
 }

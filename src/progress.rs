@@ -16,6 +16,8 @@ use indicatif::{MultiProgress, ProgressBar, ProgressDrawTarget, ProgressFinish, 
 const PATIENCE: Duration = Duration::from_millis(500);
 const TEMPLATE: &str = "{msg} [{wide_bar}] {human_pos} of {human_len}, {eta} left";
 
+const OPEN_TEMPLATE: &str = "{msg} {human_pos} in {elapsed}";
+
 static SCREEN: OnceLock<MultiProgress> = OnceLock::new();
 
 /// Draws bars from now on, if standard error is a terminal.
@@ -45,11 +47,14 @@ pub struct Bar {
     shown: Once,
 }
 
-/// Starts counting `total` steps of some work, named by a word or two such as `typing`.
+/// Starts counting `total` steps of some work, named by a word or two such as `typing`. Without a total,
+/// no time left is shown.
 #[must_use]
-pub fn start(work: &str, total: usize) -> Bar {
-    let style = ProgressStyle::with_template(TEMPLATE).unwrap_or_else(|_| ProgressStyle::default_bar());
-    let bar = ProgressBar::with_draw_target(Some(total as u64), ProgressDrawTarget::hidden())
+pub fn start(work: &str, total: impl Into<Option<usize>>) -> Bar {
+    let total = total.into().map(|total| total as u64);
+    let style = ProgressStyle::with_template(if total.is_some() { TEMPLATE } else { OPEN_TEMPLATE })
+        .unwrap_or_else(|_| ProgressStyle::default_bar());
+    let bar = ProgressBar::with_draw_target(total, ProgressDrawTarget::hidden())
         .with_style(style.progress_chars("=> "))
         .with_message(work.to_owned())
         .with_finish(ProgressFinish::AndClear);

@@ -3,6 +3,7 @@
 pub fn as_set<T: Ord>(mut members: Vec<T>) -> Vec<T> {
     members.sort_unstable();
     members.dedup();
+    members.shrink_to_fit();
     members
 }
 

@@ -2,7 +2,9 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use relata::alignment::Format;
-use relata::matching::{MapOptions, Restriction, Verdict};
+use relata::matchers::Matchers;
+use relata::matching::{MapOptions, Mapping, Restriction, Verdict};
+use relata::ontology::{LongList, Ontology, Source};
 use relata::report::{AlignmentPage, Candidates};
 use relata::table::{MappingTable, TableFormat};
 use strum::VariantArray;
@@ -28,7 +30,7 @@ Examples:
 pub struct Map {
     /// A spreadsheet, a list with a term on each line, or an ontology; FILE#SHEET names a workbook's sheet
     source: PathBuf,
-    /// The taxonomy, classification or ontology to map to
+    /// The taxonomy, classification or ontology to map to, or its index
     target: PathBuf,
     #[command(flatten)]
     output: Output,
@@ -60,26 +62,30 @@ impl Map {
         self.report.check(&self.output, read)?;
         let format = self.output.path().map(TableFormat::of_path).transpose()?.unwrap_or_default();
         let reader = self.matcher.reader()?.with_lists();
-        let (sides, matchers) =
-            rayon::join(|| reader.read_with_rows(&self.source, &self.target), || self.matcher.load());
-        let (source, target) = &sides?;
+        let options = MapOptions {
+            top: self.top.into(),
+            restriction: Restriction { leaves: self.leaves, depth: self.depth, branches: self.branches.clone() },
+            explains: self.report.is_wanted() || format == TableFormat::Alignment(Format::Sssom),
+        };
+        // The other formats, the page and the decisions need all terms at once.
+        let may_stream = format.is_csv() && !self.report.is_wanted() && self.decisions.paths.is_empty();
+        let read = || match may_stream {
+            true => reader.read_in_parts(&self.source, &self.target),
+            false => reader.read_with_rows(&self.source, &self.target).map(|(source, target)| (source, None, target)),
+        };
+        let (sides, matchers) = rayon::join(read, || self.matcher.load());
+        let (source, target) = &match sides? {
+            (first, Some(rest), target) => return self.stream(&matchers?, first, rest, &target, &options, format),
+            (source, None, target) => (source, target),
+        };
         anyhow::ensure!(!source.rows.is_empty(), "nothing to map: {} has no classes", self.source.display());
         format.check_size(source.rows.len() * usize::from(self.top))?;
         log::info!("{} rows to map to {} classes", source.rows.len(), target.classes().len());
         let trusted = self.decisions.read(source, target, &self.output)?.with_close_matches_as_overlaps();
-        let options = MapOptions {
-            top: self.top.into(),
-            restriction: Restriction { leaves: self.leaves, depth: self.depth, branches: self.branches },
-            explains: self.report.is_wanted() || format == TableFormat::Alignment(Format::Sssom),
-        };
         let ontologies = [&source.ontology, target];
         let mapping = &matchers?.with(ontologies, |matcher| matcher.map(source, target, &trusted, &options))?;
         let written = self.output.write_bytes(&MappingTable { source, target, mapping }.to_bytes(format)?);
-        let counts = Verdict::VARIANTS.iter().map(|&verdict| {
-            let rows = source.rows.iter().filter(|row| mapping.answers[row.class].verdict == verdict);
-            format!("{} {}", rows.count(), <&str>::from(verdict))
-        });
-        log::info!("{}", Vec::from_iter(counts).join(", "));
+        Tally::default().add(source, mapping).tell();
         let page = || {
             let page = AlignmentPage {
                 names: inputs.map(|path| title(path)),
@@ -91,5 +97,47 @@ impl Map {
             page.to_html_with(Candidates { mapping, rows: Some(&source.rows) })
         };
         self.report.write(page).and(written)
+    }
+
+    fn stream(
+        &self,
+        matchers: &Matchers,
+        first: Source,
+        rest: LongList,
+        target: &Ontology,
+        options: &MapOptions,
+        format: TableFormat,
+    ) -> anyhow::Result<()> {
+        log::info!("{} classes to map to", target.classes().len());
+        let (length, mut opening, mut tally) = (rest.length, Some(format), Tally::default());
+        let parts = std::iter::once(Ok(first.clone())).chain(rest);
+        matchers.with([&first.ontology, target], |matcher| {
+            self.output.write_in_parts(|write| {
+                matcher.map_in_parts(parts, length, target, options, |source, mapping| {
+                    tally.add(source, mapping);
+                    let table = MappingTable { source, target, mapping };
+                    write(&opening.take().map_or_else(|| table.to_further_csv(), |format| table.to_bytes(format))?)
+                })
+            })
+        })?;
+        tally.tell();
+        Ok(())
+    }
+}
+
+/// The number of rows with each verdict.
+#[derive(Default)]
+struct Tally([usize; Verdict::VARIANTS.len()]);
+
+impl Tally {
+    fn add(&mut self, source: &Source, mapping: &Mapping) -> &Self {
+        source.rows.iter().for_each(|row| self.0[mapping.answers[row.class].verdict as usize] += 1);
+        self
+    }
+
+    fn tell(&self) {
+        let counts =
+            self.0.iter().zip(Verdict::VARIANTS).map(|(count, verdict)| format!("{count} {}", <&str>::from(verdict)));
+        log::info!("{}", Vec::from_iter(counts).join(", "));
     }
 }

@@ -5,6 +5,7 @@ mod classify;
 mod completions;
 mod corpus;
 mod evaluate;
+mod index;
 mod interrupt;
 mod logger;
 mod map;
@@ -53,6 +54,7 @@ enum Command {
     Map(map::Map),
     Match(matching::Match),
     Refine(refine::Refine),
+    Index(index::Index),
     Classify(classify::Classify),
     Evaluate(evaluate::Evaluate),
     Synonyms(synonyms::Synonyms),
@@ -80,6 +82,7 @@ impl Cli {
             Command::Map(command) => command.run(),
             Command::Match(command) => command.run(),
             Command::Refine(command) => command.run(),
+            Command::Index(command) => command.run(),
             Command::Evaluate(command) => command.run(),
             Command::Classify(command) => command.run(),
             Command::Serve(command) => command.run(),

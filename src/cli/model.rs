@@ -60,6 +60,9 @@ pub enum Model {
         /// Also write to this folder, for each family of crosswalks, a combiner that was fitted without it
         #[arg(long, value_name = "DIR")]
         folds: Option<PathBuf>,
+        /// Write that combiner for this family only; may be given several times
+        #[arg(long = "family", value_name = "NAME", requires = "folds")]
+        families: Vec<String>,
         /// Seeds the first weights and the order of the pairs
         #[arg(long, default_value_t = 1)]
         seed: u64,
@@ -87,7 +90,7 @@ impl Model {
                 log::info!("{model} is ready");
                 Ok(())
             }
-            Self::Fit { track, partial, output, model, ablations, folds, seed } => {
+            Self::Fit { track, partial, output, model, ablations, folds, families, seed } => {
                 output.check([])?;
                 let partial: Vec<_> = partial.iter().map(|track| Case::all_in(track)).collect::<Result<_, _>>()?;
                 let (complete, partial) = (Case::all_in(&track)?, partial.concat());
@@ -95,22 +98,25 @@ impl Model {
                 if folds.is_some() {
                     omissions.extend(Omission::folds(complete.iter().chain(&partial))?);
                 }
+                let has = |family: &&String| omissions.iter().any(|omission| omission.family.as_ref() == Some(family));
+                if let Some(family) = families.iter().find(|family| !has(family)) {
+                    anyhow::bail!("no case has the family `{family}`");
+                }
+                omissions.retain(|it| families.is_empty() || it.family.iter().all(|family| families.contains(family)));
                 let grounds = WEIGHED.into_iter().filter(|_| ablations.is_some());
                 omissions.extend(grounds.map(|ground| Omission { evidence: Some(ground), ..Omission::default() }));
                 ablations.iter().chain(&folds).try_for_each(|folder| relata::files::prepare_folder(folder))?;
                 let matcher = Matcher::new(&model::Model::load(&model.model)?, &model.engine.start()?)?;
-                let combiners = fit_combiners(&matcher, [&complete, &partial], &omissions, seed)?;
-                for (omission, combiner) in omissions.iter().zip(&combiners).skip(1) {
-                    let ablated = ablations.iter().zip(omission.evidence.map(<&str>::from));
-                    let left_out = folds.iter().zip(omission.family.as_deref());
-                    for (folder, name) in ablated.chain(left_out) {
-                        relata::files::write_atomically(
-                            &folder.join(format!("{name}.json")),
-                            combiner.to_json()?.as_bytes(),
-                        )?;
+                Ok(fit_combiners(&matcher, [&complete, &partial], &omissions, seed, |omission, combiner| {
+                    let ablated = ablations.as_ref().zip(omission.evidence.map(<&str>::from));
+                    let json = combiner.to_json()?;
+                    match ablated.or(folds.as_ref().zip(omission.family.as_deref())) {
+                        Some((folder, name)) => {
+                            relata::files::write_atomically(&folder.join(format!("{name}.json")), json.as_bytes())
+                        }
+                        None => output.write_in_parts(|write| write(json.as_bytes())),
                     }
-                }
-                output.write(&combiners[0].to_json()?)
+                })?)
             }
             Self::Recall { track, matcher } => {
                 let (matchers, mut rows) =

@@ -47,6 +47,19 @@ pub struct Relations {
 }
 
 #[derive(Args)]
+pub struct NameProperties {
+    /// A property that holds the preferred names, as an IRI or a CURIE; may be given several times
+    #[arg(long = "name-property", env = "RELATA_NAME_PROPERTY", value_name = "IRI")]
+    name_properties: Vec<String>,
+}
+
+impl NameProperties {
+    pub fn reader(&self) -> Result<Reader> {
+        self.name_properties.iter().try_fold(Reader::default(), |reader, property| reader.with_name_property(property))
+    }
+}
+
+#[derive(Args)]
 pub struct MatcherOptions {
     #[command(flatten)]
     model: ModelOptions,
@@ -59,9 +72,8 @@ pub struct MatcherOptions {
     /// A mediating ontology, whose synonyms and hierarchy link the two
     #[arg(long, env = "RELATA_BACKGROUND", value_name = "FILE")]
     background: Option<PathBuf>,
-    /// A property that holds the preferred names, as an IRI or a CURIE; may be given several times
-    #[arg(long = "name-property", env = "RELATA_NAME_PROPERTY", value_name = "IRI")]
-    name_properties: Vec<String>,
+    #[command(flatten)]
+    names: NameProperties,
     #[command(flatten)]
     columns: Columns,
     /// Which classes get their most specific broader class on the other side [default: new; auto for serve, melt and evaluate]
@@ -86,9 +98,7 @@ impl MatcherOptions {
     }
 
     pub fn reader(&self) -> Result<Reader> {
-        self.name_properties
-            .iter()
-            .try_fold(self.columns.apply_to(Reader::default()), |reader, property| reader.with_name_property(property))
+        Ok(self.columns.apply_to(self.names.reader()?))
     }
 
     pub fn load(&self) -> Result<Matchers> {

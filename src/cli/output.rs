@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::ensure;
 use relata::alignment::{Alignment, Format};
-use relata::files;
 use relata::ontology::Ontology;
 use relata::table::TableFormat;
+use relata::{Error, Result, files, progress};
 
 #[derive(clap::Args)]
 pub struct Output {
@@ -48,7 +48,16 @@ impl Output {
     pub fn write_bytes(&self, bytes: &[u8]) -> anyhow::Result<()> {
         match self.path() {
             Some(path) => Ok(files::write_atomically(path, bytes)?),
-            None => print_bytes(bytes),
+            None => Ok(print_bytes(bytes)?),
+        }
+    }
+
+    /// `fill` gets the function that writes a part.
+    pub fn write_in_parts(&self, fill: impl FnOnce(&mut dyn FnMut(&[u8]) -> Result<()>) -> Result<()>) -> Result<()> {
+        let failed = |reason| Error::Io { action: "write", path: "standard output".into(), reason };
+        match self.path() {
+            Some(path) => files::write_in_parts(path, fill),
+            None => fill(&mut |bytes| progress::between_bars(|| print_bytes(bytes)).map_err(failed)),
         }
     }
 
@@ -87,11 +96,11 @@ pub fn write_file(path: &Path, text: &str) -> anyhow::Result<()> {
 }
 
 pub fn print(text: &str) -> anyhow::Result<()> {
-    print_bytes(text.as_bytes())
+    Ok(print_bytes(text.as_bytes())?)
 }
 
-fn print_bytes(bytes: &[u8]) -> anyhow::Result<()> {
+fn print_bytes(bytes: &[u8]) -> std::io::Result<()> {
     let mut stdout = std::io::stdout().lock();
     stdout.write_all(bytes)?;
-    Ok(stdout.flush()?)
+    stdout.flush()
 }

@@ -2,46 +2,12 @@
 
 use std::path::Path;
 
-use oxrdf::vocab::rdfs;
-use oxrdf::{Quad, Term};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::score::{Score, Scores};
 use crate::alignment::{Alignment, Relation};
-use crate::files::Text;
-use crate::ontology::syntax::Syntax;
+use crate::ontology::mentions::Mentions;
 use crate::{Error, Result};
-
-const EQUIVALENT_CLASS: &str = "http://www.w3.org/2002/07/owl#equivalentClass";
-
-/// What the measure takes from one file: unlike the matcher, it counts `owl:Thing` and blank nodes.
-#[derive(Default)]
-struct Mentions {
-    resources: FxHashSet<String>,
-    below: Vec<(String, String)>,
-}
-
-impl Extend<Quad> for Mentions {
-    fn extend<I: IntoIterator<Item = Quad>>(&mut self, quads: I) {
-        let name = |term| match term {
-            Term::NamedNode(node) => Some(node.into_string()),
-            Term::BlankNode(node) => Some(node.to_string()),
-            Term::Literal(_) => None,
-        };
-        for Quad { subject, predicate, object, .. } in quads {
-            let (subject, object) = (name(subject.into()), name(object));
-            if let (Some(subject), Some(object)) = (&subject, &object) {
-                if predicate == rdfs::SUB_CLASS_OF || predicate == EQUIVALENT_CLASS {
-                    self.below.push((subject.clone(), object.clone()));
-                }
-                if predicate == EQUIVALENT_CLASS {
-                    self.below.push((object.clone(), subject.clone()));
-                }
-            }
-            self.resources.extend([subject, Some(predicate.into_string()), object].into_iter().flatten());
-        }
-    }
-}
 
 /// The closure of a chain has the square of its length in pairs.
 const MOST_PAIRS: usize = 50_000_000;
@@ -63,15 +29,14 @@ impl Hierarchies {
     pub fn from_paths(source: &Path, target: &Path) -> Result<Self> {
         let mut graph = Self::default();
         for (side, path) in [source, target].into_iter().enumerate() {
-            let (text, mut mentions) = (Text::open(path)?, Mentions::default());
-            Syntax::of(&text).read(text, &mut |quad| mentions.extend([quad]))?;
+            let Mentions { iris, below } = Mentions::from_path(path)?;
             // A blank node's label holds within its own file only.
             let mut node =
                 |name: String| graph.node(&if name.starts_with("_:") { format!("{side}{name}") } else { name });
-            let mentioned: Vec<_> = mentions.resources.into_iter().map(&mut node).collect();
-            let edges: Vec<_> = mentions.below.into_iter().map(|(lower, upper)| (node(lower), node(upper))).collect();
-            mentioned.into_iter().for_each(|node| graph.sides[node as usize][side] = true);
-            edges.into_iter().for_each(|(lower, upper)| graph.above[lower as usize].push(upper));
+            let mentioned: Vec<_> = iris.into_iter().map(&mut node).collect();
+            let edges: Vec<_> = below.into_iter().map(|ends| ends.map(&mut node)).collect();
+            mentioned.iter().chain(edges.as_flattened()).for_each(|&node| graph.sides[node as usize][side] = true);
+            edges.into_iter().for_each(|[lower, upper]| graph.above[lower as usize].push(upper));
         }
         Ok(graph)
     }

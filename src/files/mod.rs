@@ -22,6 +22,9 @@ use crate::{Error, Result};
 /// The most that is read from one text file, after decompression, unless it is streamed.
 pub const LARGEST_TEXT: u64 = 2 << 30;
 
+/// The first bytes of a file from `relata index`.
+pub(crate) const INDEX_MAGIC: &[u8] = b"\x89relata index\r\n\x1a";
+
 /// Whether a file argument is `-`.
 pub fn is_standard_input(path: &Path) -> bool {
     path.as_os_str() == "-"
@@ -56,6 +59,14 @@ pub fn read_text(path: &Path) -> Result<String> {
     Text::open(path)?.into_string()
 }
 
+/// A file's bytes, which the system reads when they are touched.
+pub(crate) fn mapped(path: &Path) -> Result<memmap2::Mmap> {
+    let file = fs::File::open(path).map_err(Error::reading(path))?;
+    // SAFETY: relata and the hub's clients replace a model or an index by renaming, and never write into one.
+    #[expect(unsafe_code)]
+    unsafe { memmap2::Mmap::map(&file) }.map_err(Error::reading(path))
+}
+
 pub(crate) fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T> {
     parse_json(&read_text(path)?, path)
 }
@@ -72,6 +83,19 @@ pub(crate) fn line_at(text: &str, offset: usize) -> usize {
 /// Replaces a file in one step, so that a failure leaves the old content and no partial file.
 pub fn write_atomically(path: &Path, content: &[u8]) -> Result<()> {
     write_with(path, |file| file.write_all(content))
+}
+
+/// The same for content that comes in parts. `fill` gets the function that writes one.
+pub fn write_in_parts(path: &Path, fill: impl FnOnce(&mut dyn FnMut(&[u8]) -> Result<()>) -> Result<()>) -> Result<()> {
+    let written = write_with(path, |file| {
+        fill(&mut |bytes| file.write_all(bytes).map_err(Error::writing(path))).map_err(std::io::Error::other)
+    });
+    written.map_err(|error| match error {
+        Error::Io { action, path, reason } => {
+            reason.downcast().unwrap_or_else(|reason| Error::Io { action, path, reason })
+        }
+        other => other,
+    })
 }
 
 /// The temporary files that this process has made. Most have been renamed since.

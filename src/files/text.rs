@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use encoding_rs::{Decoder, DecoderResult, Encoding, UTF_8};
 use flate2::read::MultiGzDecoder;
 
-use super::{LARGEST_TEXT, is_standard_input, line_at, local_path, sheet_of, workbook};
+use super::{INDEX_MAGIC, LARGEST_TEXT, is_standard_input, line_at, local_path, sheet_of, workbook};
 use crate::{Error, Result};
 
 const CHUNK: usize = 64 << 10;
@@ -20,7 +20,7 @@ const GZIP_MAGIC: &[u8] = b"\x1f\x8b";
 pub struct Text {
     /// What messages call the file.
     name: PathBuf,
-    source: Box<dyn Read>,
+    source: Box<dyn Read + Send>,
     /// Absent once the source has ended.
     decoder: Option<Decoder>,
     decoded: String,
@@ -54,11 +54,18 @@ impl Text {
         }
     }
 
-    fn unpack(mut source: Box<dyn Read>, name: &Path) -> Result<Self> {
+    fn unpack(mut source: Box<dyn Read + Send>, name: &Path) -> Result<Self> {
         let mut start = read_chunk(&mut source, name)?;
         if start.starts_with(GZIP_MAGIC) {
             source = Box::new(MultiGzDecoder::new(Cursor::new(start).chain(source)));
             start = read_chunk(&mut source, name)?;
+        }
+        if start.starts_with(INDEX_MAGIC) {
+            return Err(Error::content(
+                name,
+                None,
+                "an index stands only for an ontology, and must be a file of its own, not packed or piped",
+            ));
         }
         let sheet = sheet_of(name).map(|(_, sheet)| sheet);
         if workbook::MAGICS.iter().any(|magic| start.starts_with(magic)) {
@@ -73,7 +80,7 @@ impl Text {
         Self::decode(Box::new(Cursor::new(start).chain(source)), encoding, name)
     }
 
-    fn decode(source: Box<dyn Read>, encoding: &'static Encoding, name: &Path) -> Result<Self> {
+    fn decode(source: Box<dyn Read + Send>, encoding: &'static Encoding, name: &Path) -> Result<Self> {
         let mut text = Self {
             name: name.into(),
             source,
@@ -126,11 +133,16 @@ impl Text {
 
     /// Makes [`Text::ahead`] as long again as it is after opening.
     pub(crate) fn look_ahead(&mut self) -> Result<()> {
+        self.look_ahead_by(CHUNK)
+    }
+
+    /// Makes it at least so many bytes long, if the file has them.
+    pub(crate) fn look_ahead_by(&mut self, length: usize) -> Result<()> {
         let done = self.decoded.floor_char_boundary(self.consumed);
         self.first_line += line_at(&self.decoded, done) - 1;
         self.decoded.drain(..done);
         self.consumed -= done;
-        while self.decoded.len() < CHUNK && self.decoder.is_some() {
+        while self.decoded.len() < length && self.decoder.is_some() {
             self.decode_chunk()?;
         }
         Ok(())

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::Matcher;
 use super::features::Evidence;
-use super::index::Scope;
+use super::lists::ListMapper;
 use super::pairs::{EntityId, Side};
 use super::pipeline::{self, Search};
 use super::score::Question;
@@ -16,9 +16,6 @@ use crate::alignment::{Alignment, Correspondence, Relation};
 use crate::model::{cores, nearest_exactly};
 use crate::ontology::{Ontology, Source};
 use crate::{Result, progress};
-
-/// The terms of a list that are worked on at once.
-const BATCH: usize = 8192;
 
 /// What a mapping is to hold.
 #[derive(Clone, Debug)]
@@ -98,39 +95,37 @@ impl Matcher {
         let question = if source.is_list { Question::List } else { Question::Place };
         let answering = Answering::new(self, question, target, trusted, options)?;
         let answers = if source.is_list {
-            self.map_list(&source.ontology, target, trusted, &answering)?
+            let bar = progress::start("mapping", source.ontology.classes().len());
+            ListMapper::new(self, target, &answering)?.answers(&source.ontology, trusted, &bar)?
         } else {
             let task = self.task([&source.ontology, target], trusted, None)?.for_mapping();
-            let mut evidence = self.search(&Search::new(&task)?, question)?;
+            let mut evidence = self.search(Search::new(&task)?, question)?;
             pipeline::add_overlaps(std::slice::from_mut(&mut evidence), &mut &self.combiner)?;
             answering.answers(&task, Side::Source, &evidence)?
         };
         Ok(answering.mapping(target, answers))
     }
 
-    /// Each batch of terms is joined by the confirmed ones.
-    fn map_list(
+    /// Maps a plain list part by part, and hands each part's mapping to `take`, so that the memory does not grow with
+    /// the list. `length` is about how many terms there are in all, if that is known.
+    pub fn map_in_parts(
         &self,
-        terms: &Ontology,
+        parts: impl Iterator<Item = Result<Source>>,
+        length: Option<usize>,
         target: &Ontology,
-        trusted: &Alignment,
-        answering: &Answering,
-    ) -> Result<Vec<Answer>> {
-        let (target, bar) = (self.index(target, Scope::Whole)?, progress::start("mapping", terms.classes().len()));
-        let confirmed: Vec<_> = trusted.stated().filter_map(|cell| Some(&terms[terms.find(&cell.source)?])).collect();
-        let mut answers = Vec::new();
-        for batch in terms.classes().chunks(BATCH) {
-            let classes = batch.iter().chain(confirmed.iter().copied());
-            let part = Ontology::of_terms(classes.map(|class| (&*class.iri, class.label())));
-            let task = Task::new([self.index(&part, Scope::List)?, target.clone()], trusted);
-            let mut evidence = pipeline::search_lists(&[Search::new(&task)?], &mut &self.combiner)?;
-            pipeline::add_overlaps(&mut evidence, &mut &self.combiner)?;
-            let found = answering.answers(&task, Side::Source, &evidence[0])?.into_iter().zip(part.classes());
-            let is_in_batch = |iri: &String| (&batch[0].iri..=&batch[batch.len() - 1].iri).contains(&iri);
-            answers.extend(found.filter(|(_, class)| is_in_batch(&class.iri)).map(|(answer, _)| answer));
-            bar.advance(batch.len());
+        options: &MapOptions,
+        mut take: impl FnMut(&Source, &Mapping) -> Result<()>,
+    ) -> Result<()> {
+        let (target, nothing) = (&*options.restriction.within_branches(target)?, Alignment::default());
+        let answering = Answering::new(self, Question::List, target, &nothing, options)?;
+        let (mapper, bar) = (ListMapper::new(self, target, &answering)?, progress::start("mapping", length));
+        for part in parts {
+            let part = part?;
+            take(&part, &answering.mapping(target, mapper.answers(&part.ontology, &nothing, &bar)?))?;
+            // A term that a part repeats is mapped once.
+            bar.advance(part.rows.len().saturating_sub(part.ontology.classes().len()));
         }
-        Ok(answers)
+        Ok(())
     }
 }
 

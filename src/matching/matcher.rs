@@ -1,10 +1,13 @@
 //! The matcher, which takes two ontologies through the stages.
 
-use std::sync::Arc;
+use std::path::Path;
+use std::sync::{Arc, OnceLock};
+
+use rayon::prelude::*;
 
 use super::features::Evidence;
 use super::features::properties::Signatures;
-use super::index::{Background, Index, Scope, properties};
+use super::index::{Background, Draft, Index, Scope, properties};
 use super::mapping::{Answering, MapOptions, Mapping};
 use super::pairs::{Pair, Selected, Side};
 use super::pipeline::{self, Search};
@@ -13,21 +16,27 @@ use super::score::{Combiner, Network, Question};
 use super::select::{Details, Homes, RelationKind, overlaps, select};
 use super::statement::{self, cell, explained, stated};
 use super::task::{Task, locate};
-use crate::Result;
 use crate::alignment::{Alignment, Correspondence, Predicate, Relation};
 use crate::model::{Embedder, Engine, Model, Probabilities, Typer};
-use crate::ontology::{Class, Ontology};
+use crate::once::get_or_try;
+use crate::ontology::mentions::Mentions;
+use crate::ontology::{Class, Ontology, Source};
 use crate::sets::as_set;
-use crate::wordnet::{Lexicon, WordNet};
+use crate::{Result, files};
 
 const CANDIDATES_IN_REVIEW: usize = 5;
 
 /// Finds and types correspondences. One matcher serves any number of tasks.
 pub struct Matcher {
-    pub(crate) typer: Typer,
-    embedder: Embedder,
+    model: Model,
+    engine: Engine,
+    /// Laid out by the first task that needs it. The terms of a list never do.
+    typer: OnceLock<Typer>,
+    pub(super) embedder: Embedder,
+    /// Whether an index that another embedder made is worked out anew, and not refused.
+    pub(crate) renews_indexes: bool,
     pub(super) combiner: Combiner,
-    background: Option<Background>,
+    pub(super) background: Option<Background>,
     homes: Homes,
     pub(super) min_confidence: f32,
 }
@@ -68,23 +77,23 @@ pub(super) fn is_swapped([source, target]: [&Ontology; 2]) -> bool {
 impl Matcher {
     /// A matcher with this model and the built-in combiner for it.
     pub fn new(model: &Model, engine: &Engine) -> Result<Self> {
-        let ((typer, combiner), embedder) = rayon::join(
-            || (Typer::new(model, engine), Combiner::for_model(model)),
-            || {
-                // Unpacked now, while the other core lays the classifier out.
-                WordNet::built_in();
-                Lexicon::built_in();
-                Embedder::new(model, engine)
-            },
-        );
+        model.typer_weights()?;
+        let (combiner, embedder) = rayon::join(|| Combiner::for_model(model), || Embedder::new(model, engine));
         Ok(Self {
-            typer: typer?,
+            model: model.clone(),
+            engine: engine.clone(),
+            typer: OnceLock::new(),
             embedder: embedder?,
+            renews_indexes: false,
             combiner: combiner?,
             background: None,
             homes: Homes::default(),
             min_confidence: 0.0,
         })
+    }
+
+    pub(crate) fn typer(&self) -> Result<&Typer> {
+        get_or_try(&self.typer, || Typer::new(&self.model, &self.engine))
     }
 
     /// Weighs the evidence with another combiner.
@@ -151,7 +160,7 @@ impl Matcher {
         let (mut cells, mut mapping) = (Vec::new(), Mapping::default());
         if !kinds.is_empty() {
             let (task, side, given) = self.task_in_order([source, target], trusted)?;
-            let mut evidence = self.search(&Search::new(&task)?, Question::Search)?;
+            let mut evidence = self.search(Search::new(&task)?, Question::Search)?;
             if candidates.is_some() || kinds.contains(&RelationKind::Overlap) {
                 pipeline::add_overlaps(std::slice::from_mut(&mut evidence), &mut &self.combiner)?;
             }
@@ -215,12 +224,12 @@ impl Matcher {
         Ok(cells)
     }
 
-    pub(super) fn search(&self, search: &Search, question: Question) -> Result<Vec<Evidence>> {
-        let searches = std::slice::from_ref(search);
-        let mut all = pipeline::prepare(searches, &self.typer, &mut &self.combiner)?;
-        pipeline::decide(searches, &mut all, question, &mut &self.combiner)?;
+    pub(super) fn search(&self, search: Search, question: Question) -> Result<Vec<Evidence>> {
+        let (task, candidates) = (search.task, search.candidates.all.len());
+        let mut all = pipeline::prepare(vec![search], self.typer()?, &mut &self.combiner)?;
+        pipeline::decide(&[task], &mut all, question, &mut &self.combiner)?;
         let evidence = all.swap_remove(0);
-        log::info!("{} candidate pairs, {} after the pre-ranking", search.candidates.all.len(), evidence.len());
+        log::info!("{candidates} candidate pairs, {} after the pre-ranking", evidence.len());
         Ok(evidence)
     }
 
@@ -233,7 +242,7 @@ impl Matcher {
     ) -> Result<Vec<ScoredPair<'a>>> {
         let trusted = &trusted.clone().oriented([source, target]);
         let (task, side, _) = self.task_in_order([source, target], trusted)?;
-        let mut evidence = self.search(&Search::new(&task)?, Question::Search)?;
+        let mut evidence = self.search(Search::new(&task)?, Question::Search)?;
         evidence.sort_by_key(|evidence| evidence.pair[side]);
         let scored = evidence.iter().map(|Evidence { pair, probabilities, .. }| ScoredPair {
             source: &source[pair[side]],
@@ -253,7 +262,7 @@ impl Matcher {
         Ok(Recall {
             expected: expected.len(),
             candidates: count(search.candidates.all.iter().map(|candidate| candidate.pair).collect()),
-            screened: count(self.search(&search, Question::Search)?.iter().map(|evidence| evidence.pair).collect()),
+            screened: count(self.search(search, Question::Search)?.iter().map(|evidence| evidence.pair).collect()),
         })
     }
 
@@ -261,8 +270,49 @@ impl Matcher {
         self.embedder.is_multilingual()
     }
 
+    /// Writes all that is known of a source's ontology to an index file. [`Reader`](crate::ontology::Reader) takes
+    /// that wherever it takes an ontology, and a matcher with the same embedder then need not read the names again.
+    ///
+    /// `original` is the source's file. What the closure measure needs is taken from it, if it can be read again.
+    pub fn write_index(&self, source: &Source, original: &Path, path: &Path) -> Result<()> {
+        let is_file = !files::is_standard_input(original) && files::local_path(original)?.is_file();
+        let (index, mentions) = rayon::join(
+            || Draft::embed(vec![Draft::new(&source.ontology, None, Scope::Whole)], &self.embedder),
+            || is_file.then(|| Mentions::from_path(original).ok()).flatten(),
+        );
+        index?.swap_remove(0).write(source, mentions, &self.embedder.description()?, path)
+    }
+
+    /// The index in an ontology's file, if that is what would be worked out.
+    fn stored_index<'a>(&self, ontology: &'a Ontology, scope: Scope) -> Result<Option<Index<'a>>> {
+        let Some(file) = ontology.index_file() else { return Ok(None) };
+        match Index::check(file, &self.embedder.description()?) {
+            Err(_) if self.renews_indexes => {
+                log::info!(
+                    "{} is embedded anew; `relata index --model multilingual` would save that",
+                    file.path.display()
+                );
+                Ok(None)
+            }
+            Ok(()) if matches!(scope, Scope::Whole) && self.background.is_none() => {
+                Index::read(ontology, file).map(Some)
+            }
+            checked => checked.map(|()| None),
+        }
+    }
+
+    pub(crate) fn indexes<'a, const N: usize>(&self, sides: [(&'a Ontology, Scope); N]) -> Result<[Arc<Index<'a>>; N]> {
+        let stored = sides.par_iter().map(|&(ontology, scope)| self.stored_index(ontology, scope));
+        let stored = Vec::from_par_iter(stored).into_iter().collect::<Result<Vec<_>>>()?;
+        let missing = sides.par_iter().zip(&stored).filter(|(_, stored)| stored.is_none());
+        let drafts = missing.map(|(&(ontology, scope), _)| Draft::new(ontology, self.background.as_ref(), scope));
+        let mut made = Draft::embed(drafts.collect(), &self.embedder)?.into_iter();
+        let all = Vec::from_iter(stored.into_iter().filter_map(|stored| stored.or_else(|| made.next())).map(Arc::new));
+        Ok(std::array::from_fn(|side| all[side].clone()))
+    }
+
     pub(crate) fn index<'a>(&self, ontology: &'a Ontology, scope: Scope) -> Result<Arc<Index<'a>>> {
-        Index::new(ontology, self.background.as_ref(), &self.embedder, scope).map(Arc::new)
+        self.indexes([(ontology, scope)]).map(|[index]| index)
     }
 
     /// With `only`, just the entities of those pairs and their context are embedded.
@@ -272,10 +322,9 @@ impl Matcher {
         trusted: &Alignment,
         only: Option<&[Pair]>,
     ) -> Result<Task<'a>> {
-        let index = |side: Side| {
-            let only = only.map(|pairs| pairs.iter().map(|pair| pair[side]).collect::<Vec<_>>());
-            self.index(ontologies[side], only.as_deref().map_or(Scope::Whole, Scope::Only))
-        };
-        Ok(Task::new([index(Side::Source)?, index(Side::Target)?], trusted))
+        let only = Side::BOTH.map(|side| only.map(|pairs| Vec::from_iter(pairs.iter().map(|pair| pair[side]))));
+        let sides = Side::BOTH.map(|side| (ontologies[side], only[side].as_deref().map_or(Scope::Whole, Scope::Only)));
+        let task = Task::new(self.indexes(sides)?, trusted);
+        Ok(task)
     }
 }

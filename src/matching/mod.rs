@@ -6,7 +6,9 @@
 //! ```
 
 pub(crate) mod features;
+mod fixed;
 pub(crate) mod index;
+mod lists;
 mod mapping;
 mod matcher;
 pub(crate) mod pairs;

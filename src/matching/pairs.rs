@@ -35,6 +35,11 @@ impl Side {
         if self == Self::Source { relation } else { relation.mirrored() }
     }
 
+    /// The probability that the partner is the place of this side's entity: its equivalent, or its broader class.
+    pub fn fit(self, probabilities: Probabilities) -> f32 {
+        probabilities[Some(Relation::Equal)] + probabilities[Some(self.relation(Relation::Narrower))]
+    }
+
     /// A pair's probabilities, as relations of this side's entity to its partner.
     pub fn view(self, probabilities: Probabilities) -> Probabilities {
         if self == Self::Source { probabilities } else { probabilities.mirrored() }

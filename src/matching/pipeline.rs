@@ -1,6 +1,7 @@
 //! The order in which features are measured and scored. Matching and refining run it on one task with a stored
 //! combiner. Fitting runs it on many, and fits each network when its turn comes.
 
+use std::borrow::Borrow;
 use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
@@ -8,8 +9,8 @@ use rayon::prelude::*;
 use super::features::classifier::{self, Opinions};
 use super::features::properties::Signatures;
 use super::features::{Evidence, Surroundings, context, measure_terms};
-use super::pairs::{Pair, Side};
-use super::retrieve::{Candidate, Candidates};
+use super::pairs::{Pair, Scored, Side};
+use super::retrieve::{Candidates, TargetTables};
 use super::score::{Combiner, Network, Question, constraints, screen};
 use super::task::Task;
 use crate::Result;
@@ -17,7 +18,7 @@ use crate::alignment::Relation;
 use crate::model::{Probabilities, Typer, cores};
 use crate::sets::as_set;
 
-/// Candidates are measured and pre-ranked this many at a time, so that only the features of those that stay are held.
+/// Pairs are measured and scored this many at a time.
 const BLOCK: usize = 256;
 
 /// Gives the network for each question.
@@ -49,7 +50,17 @@ pub struct Search<'a> {
 
 impl<'a> Search<'a> {
     pub fn new(task: &'a Task) -> Result<Self> {
-        Ok(Self { task, candidates: Candidates::new(task)?, measured: OnceLock::new(), opinions: Arc::default() })
+        Self::sharing(task, None)
+    }
+
+    /// The same for one batch of a list.
+    pub fn sharing(task: &'a Task, tables: Option<&TargetTables>) -> Result<Self> {
+        Ok(Self {
+            task,
+            candidates: Candidates::new(task, tables)?,
+            measured: OnceLock::new(),
+            opinions: Arc::default(),
+        })
     }
 
     /// Takes the classifier's answers from a search of the same two indexes.
@@ -67,27 +78,37 @@ impl<'a> Search<'a> {
             self.candidates.all.par_iter().map(|candidate| surroundings.measure(candidate)).collect()
         })
     }
+}
 
-    fn pre_ranked(&self, network: &Network) -> Result<Vec<Evidence>> {
-        let likely = |mut block: Vec<Evidence>| {
-            network.score_each(&mut block);
-            block.retain(|evidence| screen::is_possible(self.task, evidence));
-            block.shrink_to_fit();
-            Ok(block)
-        };
-        let blocks = if let Some(measured) = self.measured.get() {
-            cores::map(&Vec::from_iter(measured.chunks(BLOCK)), |block| likely(block.to_vec()))?
-        } else {
-            let surroundings = Surroundings::new(self.task, &self.candidates);
-            let measure =
-                |block: &&[Candidate]| likely(block.iter().map(|candidate| surroundings.measure(candidate)).collect());
-            cores::map(&Vec::from_iter(self.candidates.all.chunks(BLOCK)), measure)?
-        };
-        let kept = screen::kept(self.task, &Vec::from_iter(blocks.iter().flatten().map(Evidence::scored)));
-        let mut evidence = Vec::with_capacity(kept.len());
-        evidence.extend(blocks.into_iter().flatten().filter(|evidence| kept.binary_search(&evidence.pair).is_ok()));
-        Ok(evidence)
+/// The features of the pairs that stay are measured twice, which costs less than holding those of all.
+fn pre_ranked<'a>(handed: impl Borrow<Search<'a>>, network: &Network) -> Result<Vec<Evidence>> {
+    const WAVE: usize = 1 << 18;
+    let Search { task, candidates: candidates @ Candidates { all, .. }, measured, .. } = handed.borrow();
+    let (task, position) = (*task, |scored: &Scored| all.partition_point(|candidate| candidate.pair < scored.pair));
+    let likeliest = |measure: &(dyn Fn(usize) -> Evidence + Sync)| -> Result<Vec<Scored>> {
+        let mut scored = Vec::new();
+        for wave in (0..all.len()).step_by(WAVE) {
+            let blocks = cores::map(&Vec::from_iter((wave..all.len().min(wave + WAVE)).step_by(BLOCK)), |&start| {
+                let mut block = Vec::from_iter((start..all.len().min(start + BLOCK)).map(measure));
+                network.score_each(&mut block);
+                Ok(Vec::from_iter(block.iter().map(Evidence::scored)))
+            });
+            screen::add(task, &mut scored, blocks?.into_iter().flatten());
+        }
+        screen::keep(task, &mut scored);
+        Ok(scored)
+    };
+    let with_scores =
+        |(evidence, scored): (Evidence, Scored)| Evidence { probabilities: scored.probabilities, ..evidence };
+    if let Some(measured) = measured.get() {
+        let kept = likeliest(&|position| measured[position].clone())?.into_iter();
+        return Ok(kept.map(|scored| (measured[position(&scored)].clone(), scored)).map(with_scores).collect());
     }
+    let surroundings = Surroundings::new(task, candidates);
+    let scored = likeliest(&|position| surroundings.measure(&all[position]))?;
+    let kept: Vec<_> = scored.iter().map(|scored| all[position(scored)].clone()).collect();
+    drop(handed);
+    Ok(kept.par_iter().map(|candidate| surroundings.measure(candidate)).zip(scored).map(with_scores).collect())
 }
 
 fn score_all(
@@ -102,12 +123,18 @@ fn score_all(
 }
 
 /// For each of some tasks, the candidates that the pre-ranking keeps, with all their features. Sorted by pair.
-pub fn prepare(searches: &[Search], typer: &Typer, scorer: &mut impl Scorer) -> Result<Vec<Vec<Evidence>>> {
-    let tasks: Vec<_> = searches.iter().map(|search| search.task).collect();
-    let screen = scorer.network(Question::Screen, &|task| searches[task].measured())?;
-    let mut all: Vec<_> = searches.iter().map(|search| search.pre_ranked(screen)).collect::<Result<_>>()?;
-    for (search, evidence) in searches.iter().zip(&mut all) {
-        classifier::add_to_candidates(search.task, typer, &search.opinions, evidence)?;
+/// A search that is handed over is freed as soon as its candidates are pre-ranked.
+pub fn prepare<'a>(
+    searches: Vec<impl Borrow<Search<'a>>>,
+    typer: &Typer,
+    scorer: &mut impl Scorer,
+) -> Result<Vec<Vec<Evidence>>> {
+    let (tasks, opinions): (Vec<_>, Vec<_>) =
+        searches.iter().map(|search| (search.borrow().task, search.borrow().opinions.clone())).unzip();
+    let screen = scorer.network(Question::Screen, &|task| searches[task].borrow().measured())?;
+    let mut all: Vec<_> = searches.into_iter().map(|search| pre_ranked(search, screen)).collect::<Result<_>>()?;
+    for ((task, opinions), evidence) in tasks.iter().zip(opinions).zip(&mut all) {
+        classifier::add_to_candidates(task, typer, &opinions, evidence)?;
     }
     score_all(Question::Typed, scorer, &tasks, &mut all)?;
     for (task, evidence) in tasks.iter().zip(&mut all) {
@@ -123,17 +150,13 @@ pub fn prepare(searches: &[Search], typer: &Typer, scorer: &mut impl Scorer) -> 
 }
 
 /// Scores prepared candidates for an alignment or for a mapping, as `question` says.
-pub fn decide(
-    searches: &[Search],
-    all: &mut [Vec<Evidence>],
-    question: Question,
-    scorer: &mut impl Scorer,
-) -> Result<()> {
-    let tasks: Vec<_> = searches.iter().map(|search| search.task).collect();
-    score_all(question, scorer, &tasks, all)?;
+pub fn decide(tasks: &[&Task], all: &mut [Vec<Evidence>], question: Question, scorer: &mut impl Scorer) -> Result<()> {
+    score_all(question, scorer, tasks, all)?;
     for (task, evidence) in tasks.iter().zip(all) {
-        evidence.iter_mut().for_each(Evidence::constrain);
-        evidence.iter_mut().for_each(constraints::rule_out_strangers);
+        evidence.par_iter_mut().for_each(|evidence| {
+            evidence.constrain();
+            constraints::rule_out_strangers(evidence);
+        });
         constraints::prefer_residuals(task, evidence);
     }
     Ok(())
@@ -173,7 +196,7 @@ pub fn add_overlaps(all: &mut [Vec<Evidence>], scorer: &mut impl Scorer) -> Resu
 
 /// Scores the candidates of a task whose entities are properties, and returns those that are likely to be related.
 pub fn search_properties(task: &Task, signatures: &Signatures) -> Result<Vec<Evidence>> {
-    let found = Candidates::new(task)?.all.into_iter().map(|candidate| candidate.pair);
+    let found = Candidates::new(task, None)?.all.into_iter().map(|candidate| candidate.pair);
     let pairs = as_set(found.flat_map(|pair| signatures.inverses(pair).chain([pair])).collect());
     let blocks = cores::map(&Vec::from_iter(pairs.chunks(BLOCK)), |block| {
         let mut evidence = Evidence::of_pairs(task, block);

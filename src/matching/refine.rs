@@ -84,9 +84,9 @@ impl Matcher {
     fn retype(&self, ontologies: [&Ontology; 2], pairs: Vec<Pair>, how: Refinement) -> Result<Vec<Correspondence>> {
         let (pairs, question) = (as_set(pairs), if how.isolated { Question::Isolated } else { Question::Refine });
         let task = self.task(ontologies, &Alignment::default(), Some(&pairs))?;
-        let mut evidence = pipeline::measure_given(&task, &self.typer, &pairs)?;
+        let mut evidence = pipeline::measure_given(&task, self.typer()?, &pairs)?;
         // A classifier of labels alone, like the paper's, answers isolated pairs alone, so that its figures compare.
-        if !how.isolated || self.typer.reads_context() {
+        if !how.isolated || self.typer()?.reads_context() {
             pipeline::judge(&[&task], std::slice::from_mut(&mut evidence), question, &mut &self.combiner)?;
         }
         let selected = evidence.iter().filter_map(|evidence| {

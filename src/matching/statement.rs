@@ -26,7 +26,7 @@ pub fn explained(
         Side::BOTH.map(|side| {
             let (class, term) =
                 (&task.ontologies()[side][evidence.pair[side]], task.terms(evidence.pair, evidence.names)[side]);
-            class.names.iter().find(|name| name.text == term.text).map_or(&term.text, |name| &name.label).clone()
+            class.names.iter().find(|name| *name.text == *term.text).map_or(&*term.text, |name| &name.label).to_owned()
         })
     };
     let names = (evidence.names != [0, 0]).then(|| labels().into());

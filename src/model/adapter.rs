@@ -1,10 +1,13 @@
 //! What training changed in a base model.
 
+use std::sync::Arc;
+
 use candle_core::{DType, Result, Tensor, bail};
 use rayon::prelude::*;
 
-use super::checkpoint::Weights;
 use super::kernels::{View, with_slices};
+use super::tensors::{Tensors, WORDS, WeightSource, Weights};
+use crate::sets::as_set;
 
 /// The suffixes of a weight's two low-rank factors.
 pub const DOWN: &str = ".down";
@@ -14,25 +17,66 @@ pub const UP: &str = ".up";
 #[derive(Clone, Default)]
 pub struct Adapter(pub Weights);
 
+/// A base's weights with an adapter worked into each when it is asked for.
+pub struct Merged<'a> {
+    base: &'a Arc<Tensors>,
+    adapter: &'a Weights,
+}
+
+fn is_factor(name: &str) -> bool {
+    name.ends_with(DOWN) || name.ends_with(UP)
+}
+
+impl WeightSource for Merged<'_> {
+    fn tensor(&self, name: &str) -> Result<Option<Tensor>> {
+        let single = |name: &str| self.adapter.get(name).map(|tensor| tensor.to_dtype(DType::F32)).transpose();
+        let weight = match self.adapter.contains_key(name) && !is_factor(name) {
+            true => single(name)?,
+            false => self.base.get(name)?,
+        };
+        match (weight, single(&format!("{name}{UP}"))?, single(&format!("{name}{DOWN}"))?) {
+            (Some(weight), Some(up), Some(down)) => add_product(&weight, &up, &down).map(Some),
+            (weight, ..) => Ok(weight),
+        }
+    }
+
+    fn word_file(&self) -> Option<Arc<Tensors>> {
+        self.adapter.keys().all(|name| !name.starts_with(WORDS)).then(|| self.base.clone())
+    }
+}
+
+impl Merged<'_> {
+    fn names(&self) -> Vec<&str> {
+        let names = self.base.names().chain(self.adapter.keys());
+        as_set(names.map(String::as_str).filter(|name| !is_factor(name)).collect())
+    }
+
+    pub fn all(&self) -> Result<Weights> {
+        let named = |name: &str| Some(self.tensor(name).transpose()?.map(|tensor| (name.to_owned(), tensor)));
+        self.names().into_par_iter().filter_map(named).collect()
+    }
+}
+
 impl Adapter {
-    /// The base's weights with the adapter worked in.
-    pub fn merged_into(&self, base: &Weights) -> Result<Weights> {
-        let mut weights = base.clone();
-        let whole = self.0.iter().filter(|(name, _)| !name.ends_with(DOWN) && !name.ends_with(UP));
-        weights.extend(whole.map(|(name, tensor)| (name.clone(), tensor.clone())));
-        let factored = self.0.par_iter().filter_map(|(name, down)| Some((name.strip_suffix(DOWN)?, down)));
-        let sums = factored.map(|(name, down)| match (weights.get(name), self.0.get(&format!("{name}{UP}"))) {
-            (Some(weight), Some(up)) => Ok((name.to_owned(), add_product(weight, up, down)?)),
-            _ => bail!("the adapter's {name} does not fit the base model"),
-        });
-        let sums: Vec<_> = sums.collect::<Result<_>>()?;
-        weights.extend(sums);
-        Ok(weights)
+    pub fn merged_into<'a>(&'a self, base: &'a Arc<Tensors>) -> Result<Merged<'a>> {
+        let merged = Merged { base, adapter: &self.0 };
+        let names = merged.names();
+        for name in self.0.keys().filter_map(|name| name.strip_suffix(DOWN)) {
+            if !names.contains(&name) || !self.0.contains_key(&format!("{name}{UP}")) {
+                bail!("the adapter's {name} does not fit the base model");
+            }
+        }
+        Ok(merged)
+    }
+
+    /// Tells one adapter from another.
+    pub fn checksum(&self) -> Result<u32> {
+        Ok(crc32fast::hash(&safetensors::serialize(&self.to_dtype(DType::F16)?.0, None)?))
     }
 
     /// One adapter that does the work of this one and of `later`, which was trained on top of it.
     pub fn followed_by(&self, later: &Self) -> Result<Self> {
-        let mut tensors = self.0.clone();
+        let mut tensors = self.to_dtype(DType::F32)?.0;
         for (name, tensor) in &later.0 {
             let joined = match tensors.get(name) {
                 Some(down) if name.ends_with(DOWN) => Tensor::cat(&[down, tensor], 0)?,

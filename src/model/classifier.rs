@@ -3,10 +3,10 @@
 
 use candle_core::{D, Result, Tensor};
 
-use super::checkpoint::Weights;
 use super::config::{Config, Family};
 use super::encoder::{Encoder, Loader, State};
 use super::engine::{Engine, Linear};
+use super::tensors::WeightSource;
 use super::tokens::Batch;
 use crate::alignment::LABELS;
 
@@ -28,11 +28,11 @@ pub struct Classifier {
 }
 
 impl Classifier {
-    pub fn new(config: &Config, weights: &Weights, engine: &Engine) -> Result<Self> {
+    pub fn new(config: &Config, weights: &dyn WeightSource, engine: &Engine) -> Result<Self> {
         // The head is too small for int8 to save time.
         let (head, width) = (Loader { weights, engine: &engine.exact() }, config.hidden_size);
         let exits = (0..config.num_hidden_layers - 1).map(exit_name).map(|name| {
-            weights.contains_key(&format!("{name}.weight")).then(|| head.linear(&name, width, LABELS.len())).transpose()
+            weights.tensor(&format!("{name}.weight"))?.map(|_| head.linear(&name, width, LABELS.len())).transpose()
         });
         head.loaded(Self {
             encoder: Encoder::new(config, weights, engine)?,
@@ -41,6 +41,10 @@ impl Classifier {
             pooler: head.linear("head.pooler", width, width)?,
             output: head.linear("head.classifier", width, LABELS.len())?,
         })
+    }
+
+    pub fn has_exits(&self) -> bool {
+        self.exits.iter().any(Option::is_some)
     }
 
     fn last_logits(&self, state: &State) -> Result<Tensor> {

@@ -1,4 +1,4 @@
-//! Names as unit vectors.
+//! From names to embeddings.
 
 use std::sync::Arc;
 
@@ -7,69 +7,24 @@ use candle_core::{DType, Device};
 use super::adapter::Adapter;
 use super::checkpoint::Checkpoint;
 use super::encoder::Encoder;
-use super::kernels::{add_scaled, range, round_to_byte, vectorized, with_slices};
+use super::kernels::{add_scaled, with_slices};
 use super::tokens::{Batch, Tokenizer};
-use super::{BASE_MODEL, Engine, MULTILINGUAL_BASE, Model};
+use super::{BASE_MODEL, Embedding, Engine, MULTILINGUAL_BASE, Model, Precision};
 use crate::{Result, progress};
+
+/// Any few short texts would do.
+const SAMPLE: [&str; 6] =
+    ["garden tools", "kidney", "wholesale of fruit", "red blood cell", "hotel", "software engineering"];
 
 /// A sentence embedder with mean pooling.
 pub struct Embedder {
     encoder: Encoder,
     engine: Engine,
     tokenizer: Arc<Tokenizer>,
-    is_multilingual: bool,
-}
-
-/// A unit vector, held as bytes and their scale. The default is empty, and its cosine with anything is zero.
-#[derive(Clone, Debug, Default)]
-pub struct Embedding {
-    bytes: Arc<[i8]>,
-    scale: f32,
-}
-
-fn byte_product(a: &[i8], b: &[i8]) -> f32 {
-    vectorized(
-        #[inline(always)]
-        || a.iter().zip(b).map(|(&a, &b)| i32::from(i16::from(a) * i16::from(b))).sum::<i32>() as f32,
-    )
-}
-
-impl Embedding {
-    /// The direction of a vector; empty if it has none.
-    pub(super) fn of(vector: &[f32]) -> Self {
-        let (low, high) = range(vector);
-        if low == high {
-            return Self::default();
-        }
-        let factor = f32::from(i8::MAX) / high.max(-low);
-        let bytes: Arc<[i8]> = vector.iter().map(|x| round_to_byte(x * factor) as i8).collect();
-        Self { scale: byte_product(&bytes, &bytes).sqrt().recip(), bytes }
-    }
-
-    /// The direction of a weighted sum.
-    pub fn blend<'a>(terms: impl IntoIterator<Item = (f32, &'a Self)>) -> Self {
-        let terms: Vec<_> = terms.into_iter().filter(|(_, term)| !term.is_empty()).collect();
-        if let [(_, only)] = terms[..] {
-            return only.clone();
-        }
-        let mut sum = vec![0.0; terms.first().map_or(0, |(_, term)| term.bytes.len())];
-        for (weight, term) in terms {
-            sum.iter_mut().zip(term.numbers()).for_each(|(sum, x)| *sum += weight * x);
-        }
-        Self::of(&sum)
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.bytes.is_empty()
-    }
-
-    pub(super) fn numbers(&self) -> impl ExactSizeIterator<Item = f32> {
-        self.bytes.iter().map(|&byte| f32::from(byte) * self.scale)
-    }
-
-    pub fn cosine(&self, other: &Self) -> f32 {
-        byte_product(&self.bytes, &other.bytes) * (self.scale * other.scale)
-    }
+    base_name: String,
+    adapter: Adapter,
+    /// Stands in for each text's start token, if that is left out.
+    opening: Option<Vec<Arc<[f32]>>>,
 }
 
 /// The start of a text, cut between words at `length` bytes or fewer.
@@ -80,34 +35,50 @@ pub fn shortened(text: &str, length: usize) -> &str {
 
 impl Embedder {
     /// A model's embedder, which is tuned for the names of classes.
+    ///
+    /// The start token is a sixth of a name's tokens, and what the others read of it hardly depends on the text. So in
+    /// int8 on the CPU it is worked out once.
     pub fn new(model: &Model, engine: &Engine) -> Result<Self> {
-        Self::adapted(model.embedder_base()?, &model.embedder_adapter()?, engine)
+        let mut embedder = Self::adapted(model.embedder_base()?, model.embedder_adapter()?, engine)?;
+        if engine.precision() == Precision::Int8 && !engine.is_gpu() {
+            let sample = SAMPLE.iter().map(|text| embedder.tokenizer.single(text)).collect::<Result<Vec<_>>>()?;
+            embedder.opening = Some(embedder.encoder.usual_opening(&engine.batch(&sample))?);
+        }
+        Ok(embedder)
     }
 
     /// [`BASE_MODEL`] as it was published.
     pub fn published(engine: &Engine) -> Result<Self> {
-        Self::adapted(Checkpoint::load(BASE_MODEL)?, &Adapter::default(), engine)
+        Self::adapted(Checkpoint::load(BASE_MODEL)?, Adapter::default(), engine)
     }
 
-    fn adapted(base: Checkpoint, adapter: &Adapter, engine: &Engine) -> Result<Self> {
+    fn adapted(base: Checkpoint, adapter: Adapter, engine: &Engine) -> Result<Self> {
         Ok(Self {
-            encoder: Encoder::new(&base.config, &adapter.merged_into(&base.weights)?, engine)?,
+            encoder: Encoder::new(&base.config, &adapter.merged_into(&base.tensors)?, engine)?,
             engine: engine.clone(),
-            is_multilingual: base.name == MULTILINGUAL_BASE,
+            base_name: base.name,
+            adapter,
+            opening: None,
             tokenizer: base.tokenizer,
         })
     }
 
     pub fn is_multilingual(&self) -> bool {
-        self.is_multilingual
+        self.base_name == MULTILINGUAL_BASE
     }
 
-    /// The number of tokens in a text, without those that open and close it.
-    pub fn pieces(&self, text: &str) -> Result<usize> {
-        Ok(self.tokenizer.single(text)?.ids.len().saturating_sub(2))
+    /// Names all that decides its embeddings, for people and for comparing.
+    pub fn description(&self) -> Result<String> {
+        let model = if self.is_multilingual() { "multilingual" } else { "English" };
+        let precision = <&str>::from(self.engine.precision());
+        Ok(format!(
+            "the {model} embedder {:08x} in {precision}",
+            self.adapter.checksum()? ^ crc32fast::hash(self.base_name.as_bytes())
+        ))
     }
 
-    pub fn embed<'a>(&self, texts: impl IntoIterator<Item = &'a str>) -> Result<Vec<Embedding>> {
+    /// Each text's embedding, and its number of tokens without the two that open and close it.
+    pub fn embed<'a>(&self, texts: impl IntoIterator<Item = &'a str>) -> Result<Vec<(Embedding, usize)>> {
         super::once_each(texts, |distinct| {
             let bar = progress::start("embedding", distinct.len());
             let batches: Vec<_> = distinct.chunks(self.engine.pairs_per_batch()).collect();
@@ -118,7 +89,8 @@ impl Embedder {
                     |text| self.tokenizer.single(text).map(Some),
                     |texts, batch| {
                         bar.advance(texts.len());
-                        self.embed_batch(batch)
+                        let pieces = batch.sequences.iter().map(|rows| rows.len().saturating_sub(2));
+                        Ok(Vec::from_iter(self.embed_batch(batch)?.into_iter().zip(pieces)))
                     },
                 )?
                 .concat())
@@ -126,16 +98,23 @@ impl Embedder {
     }
 
     fn embed_batch(&self, batch: &Batch) -> Result<Vec<Embedding>> {
-        let hidden = self.encoder.forward(batch, false)?.to_dtype(DType::F32)?.to_device(&Device::Cpu)?;
+        let (sequences, hidden) = match &self.opening {
+            Some(opening) => {
+                let rest = batch.without_starts();
+                (rest.sequences.clone(), self.encoder.forward_after(opening, &rest)?)
+            }
+            None => (batch.sequences.clone(), self.encoder.forward(batch, false)?),
+        };
+        let hidden = hidden.to_dtype(DType::F32)?.to_device(&Device::Cpu)?;
         let width = hidden.dim(1)?;
         Ok(with_slices([&hidden], |[hidden]| {
-            let states = batch.sequences.iter().map(|rows| &hidden[rows.start * width..rows.end * width]);
-            let pooled = states.map(|states| {
-                let mut sum = vec![0.0; width];
-                states.chunks(width).for_each(|state| add_scaled(&mut sum, 1.0, state));
-                Embedding::of(&sum)
-            });
-            pooled.collect()
+            let mut sums = vec![0.0; sequences.len() * width];
+            for (rows, sum) in sequences.iter().zip(sums.chunks_mut(width)) {
+                hidden[rows.start * width..rows.end * width]
+                    .chunks(width)
+                    .for_each(|state| add_scaled(sum, 1.0, state));
+            }
+            Embedding::of_rows(&sums, width).collect()
         })?)
     }
 }

@@ -8,21 +8,26 @@ use candle_core::{Result, Tensor, bail};
 use rayon::prelude::*;
 
 use super::adapter::{DOWN, UP};
-use super::checkpoint::Weights;
 use super::config::{Config, Family};
 use super::engine::{Attention, Engine, Linear};
 use super::kernels::AddNorm;
+use super::tensors::{Tensors, WORDS, WeightSource};
 use super::tokens::Batch;
 
 pub struct Encoder {
     config: Config,
     engine: Engine,
-    words: Tensor,
+    words: Words,
     positions: Tensor,
     segments: Option<Tensor>,
     embedding_norm: Tensor,
     projection: Option<Linear>,
     layers: Vec<Layer>,
+}
+
+enum Words {
+    Held(Tensor),
+    InFile(Arc<Tensors>),
 }
 
 struct Layer {
@@ -46,34 +51,39 @@ pub(super) struct State {
 
 /// Hands out weights only in the expected shape, which the fused operations rely on.
 pub(super) struct Loader<'a> {
-    pub weights: &'a Weights,
+    pub weights: &'a dyn WeightSource,
     pub engine: &'a Engine,
 }
 
 impl Loader<'_> {
-    fn any(&self, name: &str) -> Result<&Tensor> {
-        match self.weights.get(name) {
+    fn any(&self, name: &str) -> Result<Tensor> {
+        match self.weights.tensor(name)? {
             Some(tensor) if tensor.elem_count() > 0 => Ok(tensor),
             _ => bail!("it has no {name}"),
         }
     }
 
     fn shaped(&self, name: &str, shape: &[usize]) -> Result<Tensor> {
-        match self.any(name)? {
-            tensor if tensor.dims() == shape => tensor.to_device(self.engine.device()),
-            tensor => bail!("its {name} has the shape {:?}, not {shape:?}", tensor.dims()),
+        self.checked(name, &self.any(name)?, shape)
+    }
+
+    fn checked(&self, name: &str, tensor: &Tensor, shape: &[usize]) -> Result<Tensor> {
+        if tensor.dims() != shape {
+            bail!("its {name} has the shape {:?}, not {shape:?}", tensor.dims());
         }
+        tensor.to_device(self.engine.device())
     }
 
     fn table(&self, name: &str, width: usize) -> Result<Tensor> {
-        self.shaped(name, &[self.any(name)?.dim(0)?, width])
+        let table = self.any(name)?;
+        self.checked(name, &table, &[table.dim(0)?, width])
     }
 
     pub fn linear(&self, name: &str, inputs: usize, outputs: usize) -> Result<Linear> {
         let weight = self.shaped(&format!("{name}.weight"), &[outputs, inputs])?;
         let bias = self.shaped(&format!("{name}.bias"), &[outputs])?;
-        let factor = |suffix| self.weights.get(&format!("{name}.weight{suffix}"));
-        self.engine.linear(weight, bias, factor(DOWN).zip(factor(UP)))
+        let factor = |suffix| self.weights.tensor(&format!("{name}.weight{suffix}"));
+        self.engine.linear(weight, bias, factor(DOWN)?.as_ref().zip(factor(UP)?.as_ref()))
     }
 
     /// Waits for this thread's copies to a GPU, which another thread's work would not.
@@ -96,14 +106,17 @@ impl Loader<'_> {
 }
 
 impl Encoder {
-    pub fn new(config: &Config, weights: &Weights, engine: &Engine) -> Result<Self> {
+    pub fn new(config: &Config, weights: &dyn WeightSource, engine: &Engine) -> Result<Self> {
         let loader = Loader { weights, engine };
-        let (words, hidden) = (loader.any("words")?.clone(), config.hidden_size);
-        let width = if config.family == Family::Albert { words.dims2()?.1 } else { hidden };
+        // A GPU has room for all word embeddings, and would wait for the file.
+        let (file, hidden) = (weights.word_file().filter(|_| !engine.is_gpu()), config.hidden_size);
+        let first = file.as_ref().map_or_else(|| loader.any(WORDS), |file| file.words(&[0]))?;
+        let width = if config.family == Family::Albert { first.dims2()?.1 } else { hidden };
+        let first = loader.checked(WORDS, &first, &[first.dim(0)?, width])?;
         loader.loaded(Self {
             config: config.clone(),
             engine: engine.clone(),
-            words: loader.table("words", width)?,
+            words: file.map_or(Words::Held(first), Words::InFile),
             positions: loader.table("positions", width)?,
             segments: (config.family != Family::DistilBert).then(|| loader.table("segments", width)).transpose()?,
             embedding_norm: loader.shaped("embeddings.norm", &[2 * width])?,
@@ -124,6 +137,27 @@ impl Encoder {
             state.x = self.finish(depth, &state, &self.project(depth, &state)?, false)?;
         }
         self.finish(self.depth() - 1, &state, &self.project(self.depth() - 1, &state)?, first_only)
+    }
+
+    /// For each layer, the mean queries, keys and values of the start tokens in a batch.
+    pub(super) fn usual_opening(&self, batch: &Batch) -> Result<Vec<Arc<[f32]>>> {
+        let mut state = self.start(batch)?;
+        let layers = (0..self.depth()).map(|depth| {
+            let qkv = self.project(depth, &state)?;
+            state.x = self.finish(depth, &state, &qkv, false)?;
+            Ok(qkv.index_select(&state.firsts, 0)?.mean(0)?.to_vec1()?.into())
+        });
+        layers.collect()
+    }
+
+    /// The last hidden states of a batch that lacks its start tokens, for which `opening` stands in.
+    pub(super) fn forward_after(&self, opening: &[Arc<[f32]>], batch: &Batch) -> Result<Tensor> {
+        let mut state = self.start(batch)?;
+        for (depth, opening) in opening.iter().enumerate() {
+            state.attention.open_with(opening);
+            state.x = self.finish(depth, &state, &self.project(depth, &state)?, false)?;
+        }
+        Ok(state.x)
     }
 
     pub(super) fn depth(&self) -> usize {
@@ -166,7 +200,11 @@ impl Encoder {
             let last = segments.dim(0)? as u32 - 1;
             places = (places + engine.rows(segments, batch.segments.iter().map(|&segment| segment.min(last)))?)?;
         }
-        let x = self.add_norm(&engine.rows(&self.words, batch.ids.iter().copied())?, &places, &self.embedding_norm)?;
+        let words = match &self.words {
+            Words::Held(table) => engine.rows(table, batch.ids.iter().copied())?,
+            Words::InFile(file) => file.words(&batch.ids)?,
+        };
+        let x = self.add_norm(&words, &places, &self.embedding_norm)?;
         self.projection.as_ref().map_or(Ok(x.clone()), |projection| projection.forward(&x))
     }
 

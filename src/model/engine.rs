@@ -120,6 +120,10 @@ impl Engine {
         self.gpu.is_some()
     }
 
+    pub(super) fn precision(&self) -> Precision {
+        self.precision
+    }
+
     pub(crate) fn device(&self) -> &candle_core::Device {
         self.gpu.as_ref().map_or(&candle_core::Device::Cpu, |gpu| &gpu.device)
     }
@@ -220,13 +224,25 @@ impl Engine {
         heads: usize,
     ) -> candle_core::Result<Attention> {
         Ok(match &self.gpu {
-            None => Attention::Fused(kernels::Attention { sequences: sequences.clone(), heads, first_only: false }),
+            None => Attention::Fused(kernels::Attention {
+                sequences: sequences.clone(),
+                heads,
+                first_only: false,
+                opening: None,
+            }),
             Some(gpu) => Attention::Gpu(gpu::Attention::new(sequences, rows, heads, self.dtype(), &gpu.device)?),
         })
     }
 }
 
 impl Attention {
+    /// Has every sequence attend to one more token, with these queries, keys and values. Only the CPU can.
+    pub fn open_with(&mut self, opening: &Arc<[f32]>) {
+        if let Self::Fused(attention) = self {
+            attention.opening = Some(opening.clone());
+        }
+    }
+
     /// With `firsts`, only those rows: the first of each sequence.
     pub fn forward(&self, qkv: &Tensor, firsts: Option<&Tensor>) -> candle_core::Result<Tensor> {
         match self {

@@ -6,9 +6,10 @@ use candle_core::{DType, Tensor};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::adapter::Adapter;
-use super::checkpoint::{self, CONFIG, Checkpoint, TOKENIZER, WEIGHTS, Weights};
+use super::adapter::{Adapter, Merged};
+use super::checkpoint::{CONFIG, Checkpoint, TOKENIZER};
 use super::config::Family;
+use super::tensors::{self, WEIGHTS, WeightSource, Weights};
 use super::tokens::MOST_TOKENS;
 use crate::alignment::{LABELS, label_symbol, parse_label};
 use crate::{Error, Result, files};
@@ -105,7 +106,7 @@ impl Model {
         };
         if let Some((text, adapter)) = built_in {
             let manifest = serde_json::from_str(text).map_err(|error| Error::content(&manifest, None, error))?;
-            return Self::adapted(manifest, checkpoint::parse_tensors(adapter)?);
+            return Self::adapted(manifest, tensors::parse_tensors(adapter)?);
         }
         if manifest.is_file() {
             if manifest.with_file_name(CHECKPOINT).exists() {
@@ -113,7 +114,7 @@ impl Model {
                     "the training of {name} is unfinished, so its answers may be poor; the same `relata train` carries it on"
                 );
             }
-            let tensors = |file| checkpoint::read_tensors(&manifest.with_file_name(file));
+            let tensors = |file| tensors::read_tensors(&manifest.with_file_name(file));
             let manifest: Manifest = files::read_versioned(&manifest, FORMAT)?;
             let embedder = manifest.has_embedder.then(|| tensors(EMBEDDER).map(Adapter)).transpose()?;
             return Ok(Self { embedder, ..Self::adapted(manifest, tensors(ADAPTER)?)? });
@@ -148,7 +149,7 @@ impl Model {
     fn adapted(manifest: Manifest, tensors: Weights) -> Result<Self> {
         Ok(Self {
             base: Checkpoint::load(&manifest.base)?,
-            adapter: Adapter(tensors).to_dtype(DType::F32)?,
+            adapter: Adapter(tensors),
             embedder: None,
             loss: manifest.loss,
             reads_context: manifest.reads_context,
@@ -174,17 +175,13 @@ impl Model {
     /// Its own adapter for that encoder, or the built-in one.
     pub(crate) fn embedder_adapter(&self) -> Result<Adapter> {
         let built_in = if self.is_multilingual() { MULTILINGUAL_EMBEDDER } else { ENGLISH_EMBEDDER };
-        let adapter = self.embedder.clone().map_or_else(|| checkpoint::parse_tensors(built_in).map(Adapter), Ok)?;
-        Ok(adapter.to_dtype(DType::F32)?)
-    }
-
-    pub(crate) fn weights(&self) -> Result<Weights> {
-        Ok(self.adapter.merged_into(&self.base.weights)?)
+        Ok(self.embedder.clone().map_or_else(|| tensors::parse_tensors(built_in).map(Adapter), Ok)?)
     }
 
     /// The merged weights, if they have a head with the seven outputs.
-    pub(crate) fn typer_weights(&self) -> Result<Weights> {
-        Some(self.weights()?).filter(has_head).ok_or_else(|| {
+    pub(crate) fn typer_weights(&self) -> Result<Merged<'_>> {
+        let weights = self.adapter.merged_into(&self.base.tensors)?;
+        has_head(&weights)?.then_some(weights).ok_or_else(|| {
             Error::Model(format!(
                 "{} is not a classifier with relata's seven outputs; make one with `relata train --base`",
                 self.base.name
@@ -195,9 +192,9 @@ impl Model {
     /// Writes the adapters, in half precision, and the name of its base.
     pub fn save(&self, folder: &Path) -> Result<()> {
         files::create_folder(folder)?;
-        checkpoint::write_tensors(&folder.join(ADAPTER), &self.adapter.to_dtype(DType::F16)?.0)?;
+        tensors::write_tensors(&folder.join(ADAPTER), &self.adapter.to_dtype(DType::F16)?.0)?;
         if let Some(embedder) = &self.embedder {
-            checkpoint::write_tensors(&folder.join(EMBEDDER), &embedder.to_dtype(DType::F16)?.0)?;
+            tensors::write_tensors(&folder.join(EMBEDDER), &embedder.to_dtype(DType::F16)?.0)?;
         }
         let manifest = Manifest {
             has_embedder: self.embedder.is_some(),
@@ -219,14 +216,14 @@ impl Model {
         if Self::is_in(folder) {
             return Err(Error::Invalid(format!("{} already holds a model; export to a new folder", folder.display())));
         }
-        let ours = self.typer_weights()?;
+        let ours = self.typer_weights()?.all()?;
         let mut theirs = Weights::new();
         for naming in self.base.config.namings() {
             let parts = ours[&naming.ours].chunk(naming.theirs.len(), 0)?;
             theirs.extend(naming.theirs.into_iter().zip(parts));
         }
         files::create_folder(folder)?;
-        checkpoint::write_tensors(&folder.join(WEIGHTS), &theirs)?;
+        tensors::write_tensors(&folder.join(WEIGHTS), &theirs)?;
         let mut tokenizer: serde_json::Map<_, _> = files::read_json(&self.base.folder.join(TOKENIZER))?;
         tokenizer.insert("padding".into(), json!(null));
         files::write_json(&folder.join(TOKENIZER), &tokenizer)?;
@@ -254,9 +251,9 @@ impl Model {
     }
 }
 
-pub(crate) fn has_head(weights: &Weights) -> bool {
-    weights.contains_key("head.pooler.weight")
-        && weights.get("head.classifier.bias").is_some_and(|bias| bias.dims() == [LABELS.len()])
+pub(crate) fn has_head(weights: &dyn WeightSource) -> Result<bool> {
+    Ok(weights.tensor("head.pooler.bias")?.is_some()
+        && weights.tensor("head.classifier.bias")?.is_some_and(|bias| bias.dims() == [LABELS.len()]))
 }
 
 /// A classifier that names its outputs by our symbols may have them in any order. Unnamed outputs
@@ -266,8 +263,9 @@ fn head_in_label_order(base: &Checkpoint) -> Result<Adapter> {
     let order: Option<Vec<_>> = LABELS.iter().map(|&label| Some(*output_of(label)?.0 as u32)).collect();
     let mut adapter = Adapter::default();
     if let Some(order) = order {
-        for (name, tensor) in base.weights.iter().filter(|(name, _)| name.starts_with("head.classifier")) {
-            adapter.0.insert(name.clone(), tensor.index_select(&Tensor::new(&order[..], tensor.device())?, 0)?);
+        for name in ["head.classifier.weight", "head.classifier.bias"] {
+            let Some(tensor) = base.tensors.get(name)? else { continue };
+            adapter.0.insert(name.into(), tensor.index_select(&Tensor::new(&order[..], tensor.device())?, 0)?);
         }
     }
     Ok(adapter)

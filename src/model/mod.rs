@@ -6,6 +6,7 @@ pub(crate) mod classifier;
 mod config;
 pub(crate) mod cores;
 mod embedder;
+mod embedding;
 pub(crate) mod encoder;
 mod engine;
 mod folder;
@@ -14,16 +15,19 @@ mod hub;
 mod kernels;
 mod language;
 mod neighbours;
+pub(crate) mod tensors;
 #[cfg(test)]
 pub(crate) mod tests;
 pub(crate) mod tokens;
 mod typer;
+mod unigram;
 
 use std::hash::Hash;
 
 use rustc_hash::FxHashMap;
 
-pub(crate) use embedder::{Embedder, Embedding, shortened};
+pub(crate) use embedder::{Embedder, shortened};
+pub(crate) use embedding::{Centre, Embedding, StoredEmbeddings};
 pub use engine::{Device, Engine};
 pub use folder::{BASE_MODEL, DEFAULT_MODEL, ENGLISH_MODEL, Loss, MULTILINGUAL_BASE, MULTILINGUAL_MODEL, Model};
 pub(crate) use folder::{CHECKPOINT, has_head};
@@ -32,7 +36,7 @@ pub use kernels::Precision;
 pub(crate) use kernels::{View, add_scaled, dot, vectorized};
 pub(crate) use language::are_english;
 pub use language::is_english;
-pub(crate) use neighbours::{nearest, nearest_exactly};
+pub(crate) use neighbours::{Neighbours, nearest, nearest_exactly};
 pub(crate) use typer::CONTEXT_MARK;
 pub use typer::{Probabilities, Typer};
 

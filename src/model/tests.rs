@@ -9,9 +9,10 @@ use candle_transformers::models::{bert, distilbert, xlm_roberta};
 use rand::{Rng, SeedableRng};
 use serde_json::json;
 
-use super::checkpoint::{CONFIG, TOKENIZER, WEIGHTS, Weights, write_tensors};
+use super::checkpoint::{CONFIG, TOKENIZER};
 use super::config::Config;
 use super::encoder::Encoder;
+use super::tensors::{WEIGHTS, Weights, write_tensors};
 use super::*;
 use crate::alignment::{LABELS, label_symbol};
 use crate::training::Random;
@@ -111,7 +112,8 @@ fn assert_same_states(
     let firsts = Tensor::stack(&expected.map(|states| states.get(0).unwrap()), 0).unwrap();
     for engine in [Precision::F32.into(), Engine::gpu_on_cpu(Precision::F32)] {
         let batch = engine.batch(&inputs);
-        let encoder = Encoder::new(&model.base.config, &model.base.weights, &engine).unwrap();
+        let weights = model.adapter.merged_into(&model.base.tensors).unwrap();
+        let encoder = Encoder::new(&model.base.config, &weights, &engine).unwrap();
         assert!(
             largest_difference(
                 &encoder.forward(&batch, false).unwrap().narrow(0, 0, all.dim(0).unwrap()).unwrap(),

@@ -5,8 +5,12 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
-use tokenizers::{EncodeInput, TruncationParams};
+use tokenizers::{
+    DecoderWrapper, EncodeInput, Model, ModelWrapper, NormalizerWrapper, PostProcessorWrapper, PreTokenizerWrapper,
+    TokenizerImpl, TruncationParams,
+};
 
+use super::unigram::Unigram;
 use crate::{Error, Result, files};
 
 /// Names are short. A longer input is cut, which bounds the time that any one can take.
@@ -14,7 +18,37 @@ pub const MOST_TOKENS: usize = 64;
 const MOST_CHARACTERS: usize = 1000;
 const LONGEST_WORD: usize = 100;
 
-pub struct Tokenizer(tokenizers::Tokenizer);
+pub struct Tokenizer(Box<dyn Cutter>);
+
+type Pipeline<M> = TokenizerImpl<M, NormalizerWrapper, PreTokenizerWrapper, PostProcessorWrapper, DecoderWrapper>;
+
+/// The library's pipeline around any model.
+trait Cutter: Send + Sync {
+    fn cut(&self, input: EncodeInput) -> tokenizers::Result<tokenizers::Encoding>;
+    fn id(&self, token: &str) -> Option<u32>;
+    fn token(&self, id: u32) -> Option<String>;
+}
+
+impl<M: Model + Send + Sync> Cutter for Pipeline<M> {
+    fn cut(&self, input: EncodeInput) -> tokenizers::Result<tokenizers::Encoding> {
+        self.encode_fast(input, true)
+    }
+
+    fn id(&self, token: &str) -> Option<u32> {
+        self.token_to_id(token)
+    }
+
+    fn token(&self, id: u32) -> Option<String> {
+        self.id_to_token(id)
+    }
+}
+
+fn parse<M: Model + Send + Sync + serde::de::DeserializeOwned + 'static>(json: &str) -> tokenizers::Result<Tokenizer> {
+    let mut pipeline: Pipeline<M> = serde_json::from_str(json)?;
+    let truncation = TruncationParams { max_length: MOST_TOKENS, ..TruncationParams::default() };
+    pipeline.with_padding(None).with_truncation(Some(truncation))?;
+    Ok(Tokenizer(Box::new(pipeline)))
+}
 
 /// One input to the encoder.
 #[derive(Clone)]
@@ -26,15 +60,13 @@ pub struct Tokens {
 
 impl Tokenizer {
     pub fn from_path(path: &Path) -> Result<Self> {
-        let fault = |error| Error::content(path, None, error);
-        let mut tokenizer: tokenizers::Tokenizer = files::read_text(path)?.parse().map_err(fault)?;
-        let truncation = TruncationParams { max_length: MOST_TOKENS, ..TruncationParams::default() };
-        tokenizer.with_padding(None).with_truncation(Some(truncation)).map_err(fault)?;
-        Ok(Self(tokenizer))
+        let json = files::read_text(path)?;
+        let own = json.contains("\"Unigram\"").then(|| parse::<Unigram>(&json).ok()).flatten();
+        own.map_or_else(|| parse::<ModelWrapper>(&json), Ok).map_err(|error| Error::content(path, None, error))
     }
 
     pub fn token(&self, id: u32) -> Option<String> {
-        self.0.id_to_token(id)
+        self.0.token(id)
     }
 
     pub fn single(&self, text: &str) -> Result<Tokens> {
@@ -58,14 +90,13 @@ impl Tokenizer {
                 .into_owned()
                 .into());
         }
-        let unknown = || ["[UNK]", "<unk>"].into_iter().find_map(|token| self.0.token_to_id(token));
+        let unknown = || ["[UNK]", "<unk>"].into_iter().find_map(|token| self.0.id(token));
         let is_known = text.is_ascii() || !self.encode(text.into())?.ids.contains(&unknown().unwrap_or(u32::MAX));
         Ok(if is_known { text.into() } else { self.readable(&deunicode::deunicode(text))?.into_owned().into() })
     }
 
     fn encode(&self, input: EncodeInput) -> Result<Tokens> {
-        let encoding =
-            self.0.encode_fast(input, true).map_err(|error| Error::Model(format!("cannot tokenize: {error}")))?;
+        let encoding = self.0.cut(input).map_err(|error| Error::Model(format!("cannot tokenize: {error}")))?;
         if encoding.is_empty() {
             return Err(Error::Model("the model's tokenizer adds no start token".into()));
         }
@@ -99,6 +130,21 @@ impl Batch {
         }
         batch.pad(block);
         Self { sequences: sequences.into(), ..batch }
+    }
+
+    /// The same without each sequence's first token. The others keep their positions.
+    pub fn without_starts(&self) -> Self {
+        let rest = |column: &[u32]| {
+            self.sequences.iter().flat_map(|rows| &column[rows.start + 1..rows.end]).copied().collect()
+        };
+        let sequences =
+            self.sequences.iter().enumerate().map(|(before, rows)| rows.start - before..rows.end - before - 1);
+        Self {
+            ids: rest(&self.ids),
+            segments: rest(&self.segments),
+            positions: rest(&self.positions),
+            sequences: sequences.collect(),
+        }
     }
 
     fn pad(&mut self, block: usize) {

@@ -106,6 +106,10 @@ impl Typer {
         })
     }
 
+    pub(crate) fn has_exits(&self) -> bool {
+        self.classifier.has_exits()
+    }
+
     pub(crate) fn reads_context(&self) -> bool {
         self.reads_context
     }

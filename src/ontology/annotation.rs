@@ -1,7 +1,7 @@
 //! What a file says of a class besides its names and links.
 
 /// The kinds of annotation that are evidence for matching.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
 pub enum AnnotationKind {
     /// A definition or description.
     Definition,
@@ -26,7 +26,7 @@ pub enum AnnotationKind {
 }
 
 /// One annotation of a class.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
 pub struct Annotation {
     /// What it says.
     pub kind: AnnotationKind,

@@ -123,6 +123,7 @@ fn distinct_names(iri: &str, mut names: Vec<Name>) -> Vec<Name> {
     if names.is_empty() {
         names.push(Name::new(&local_name(iri), 1.0));
     }
+    names.shrink_to_fit();
     names
 }
 

@@ -3,7 +3,9 @@
 mod annotation;
 mod builder;
 pub(crate) mod identifiers;
+pub(crate) mod index_file;
 mod lookup;
+pub(crate) mod mentions;
 mod names;
 mod property;
 pub(crate) mod read;
@@ -24,7 +26,7 @@ pub use names::normalize;
 pub(crate) use names::{MINUS, local_name, plain_letters};
 pub use property::{EntityKind, Property};
 pub use read::table::Column;
-pub use read::{Reader, read_pairs};
+pub use read::{LongList, Reader, read_pairs};
 pub use source::{Source, SourceRow};
 pub(crate) use vocabulary::{EXACT_SYNONYM, is_built_in, is_label};
 
@@ -32,7 +34,7 @@ pub(crate) use vocabulary::{EXACT_SYNONYM, is_built_in, is_label};
 pub type ClassId = usize;
 
 /// A named class or SKOS concept.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Class {
     /// The IRI, exactly as read.
     pub iri: String,
@@ -99,7 +101,7 @@ impl Class {
 }
 
 /// What an ontology says of itself.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Header {
     /// Its IRI, or that of its only concept scheme.
     pub iri: Option<String>,
@@ -108,18 +110,25 @@ pub struct Header {
 }
 
 /// Classes and properties, each sorted by IRI so that the order of a file's statements never matters.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Ontology {
     classes: Vec<Class>,
     properties: Vec<Property>,
     disjoint: Vec<Vec<ClassId>>,
     header: Header,
+    #[serde(skip)]
+    origin: index_file::Origin,
 }
 
 impl Ontology {
     /// Its own IRI and version.
     pub fn header(&self) -> &Header {
         &self.header
+    }
+
+    /// The index file that it was read from.
+    pub(crate) fn index_file(&self) -> Option<&index_file::IndexFile> {
+        self.origin.0.as_ref()
     }
 
     /// Every class; a [`ClassId`] indexes this.
@@ -172,6 +181,7 @@ impl Ontology {
 
     /// Changes each class's names. The last is never taken away.
     pub(crate) fn rename(&mut self, mut names: impl FnMut(&Class) -> Vec<Name>) {
+        self.origin.0 = None;
         for class in &mut self.classes {
             let names = names(class);
             if !names.is_empty() {
@@ -211,11 +221,11 @@ impl Ontology {
 
     /// Breadth first and lazy, so that a caller who takes a few pays for a few.
     fn walk(&self, start: ClassId, next: fn(&Class) -> &Vec<ClassId>) -> impl Iterator<Item = ClassId> {
-        let mut seen = FxHashSet::from_iter([start]);
-        let mut queue = std::collections::VecDeque::from([next(&self[start]).iter()]);
+        let (mut seen, mut queue) = (FxHashSet::default(), std::collections::VecDeque::new());
+        queue.extend(Some(next(&self[start]).iter()).filter(|first| first.len() > 0));
         std::iter::from_fn(move || {
             loop {
-                if let Some(&class) = queue.front_mut()?.find(|&&class| seen.insert(class)) {
+                if let Some(&class) = queue.front_mut()?.find(|&&class| class != start && seen.insert(class)) {
                     queue.push_back(next(&self[class]).iter());
                     return Some(class);
                 }

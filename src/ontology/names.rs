@@ -6,7 +6,7 @@ use icu_normalizer::ComposingNormalizerBorrowed as Normalizer;
 use percent_encoding::percent_decode_str;
 
 /// One way to call a class.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Name {
     /// Lower-case words with single spaces.
     pub text: String,

@@ -3,7 +3,7 @@
 use super::{ClassId, Name};
 
 /// What an IRI stands for.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
 pub enum EntityKind {
     /// An OWL or RDFS class.
     #[default]
@@ -26,7 +26,7 @@ impl EntityKind {
 }
 
 /// A named property.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Property {
     /// The IRI, exactly as read.
     pub iri: String,

@@ -7,7 +7,7 @@ use super::{AnnotationKind, ClassId, Name, Ontology, OntologyBuilder, normalize}
 const PLACEHOLDERS: [&str; 8] = ["n/a", "#n/a", "n.a.", "nan", "null", "none", "tbd", "(blank)"];
 
 /// What is to be mapped: the rows of a table, the terms of a list, or the classes of an ontology.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, serde::Serialize, serde::Deserialize)]
 pub struct Source {
     /// Its classes. Several rows may name one.
     pub ontology: Ontology,
@@ -20,7 +20,7 @@ pub struct Source {
 }
 
 /// One row of a [`Source`].
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct SourceRow {
     /// The class that it names.
     pub class: ClassId,
@@ -39,6 +39,10 @@ impl From<Ontology> for Source {
 }
 
 impl Source {
+    pub(super) fn of_list(list: Table) -> Self {
+        Self::of_table(Ontology::of_terms(list.records.iter().map(|record| (&*record.iri, &*record.label))), list)
+    }
+
     pub(super) fn of_table(ontology: Ontology, Table { titles, records, is_list }: Table) -> Self {
         let rows = records.into_iter().filter_map(|record| {
             let class = ontology.find(&record.iri)?;

@@ -54,7 +54,7 @@ pub fn work(reader: Reader, kinds: &[RelationKind], load: impl FnOnce() -> Resul
     };
     let internal = |error: Error| Fault::Internal(error.to_string());
     let wanted: Models = serde_json::from_str(&lines.recv().map_err(std::io::Error::other)?)?;
-    let matchers = match load() {
+    let matchers = match load().and_then(|matchers| matchers.load_first().map(|()| matchers)) {
         Ok(matchers) => matchers,
         Err(error) => return report(Err(internal(error))),
     };

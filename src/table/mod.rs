@@ -58,6 +58,11 @@ impl TableFormat {
         })
     }
 
+    /// Whether a table can be written part by part.
+    pub fn is_csv(self) -> bool {
+        matches!(self, Self::Csv | Self::CsvForExcel)
+    }
+
     /// Refuses a table that the format cannot hold.
     pub fn check_size(self, rows: usize) -> Result<()> {
         match self {
@@ -86,15 +91,20 @@ type Row<'a> = Vec<Cow<'a, str>>;
 impl<'a> MappingTable<'a> {
     /// The file's content.
     pub fn to_bytes(&self, format: TableFormat) -> Result<Vec<u8>> {
-        let failed = |error: &dyn std::fmt::Display| Error::Invalid(format!("cannot write the table: {error}"));
+        let with_titles = || [self.titles().into_iter().map(Cow::from).collect()].into_iter().chain(self.rows());
         match format {
-            TableFormat::Csv => self.to_csv(Vec::new()).map_err(|error| failed(&error)),
-            TableFormat::CsvForExcel => self.to_csv("\u{feff}".into()).map_err(|error| failed(&error)),
-            TableFormat::Xlsx => workbook::write(&self.titles(), self.rows()).map_err(|error| failed(&error)),
+            TableFormat::Csv => to_csv(Vec::new(), with_titles()),
+            TableFormat::CsvForExcel => to_csv("\u{feff}".into(), with_titles()),
+            TableFormat::Xlsx => workbook::write(&self.titles(), self.rows()).map_err(failure),
             TableFormat::Alignment(format) => {
                 self.mapping.alignment(self.source).to_text(format, [&self.source.ontology, self.target]).map(Vec::from)
             }
         }
+    }
+
+    /// The lines that carry on the CSV of a list's earlier parts.
+    pub fn to_further_csv(&self) -> Result<Vec<u8>> {
+        to_csv(Vec::new(), self.rows())
     }
 
     /// No title stands twice, so that any program finds a column by its name.
@@ -124,19 +134,21 @@ impl<'a> MappingTable<'a> {
             })
         })
     }
+}
 
-    fn to_csv(self, start: Vec<u8>) -> std::io::Result<Vec<u8>> {
-        let mut table = csv::Writer::from_writer(start);
-        for row in [self.titles().into_iter().map(Cow::from).collect()].into_iter().chain(self.rows()) {
-            // A lone `=` and a number are no formulas.
-            let is_plain =
-                |cell: &str| cell == "=" || cell.parse::<f64>().is_ok_and(f64::is_finite) && !cell.starts_with('+');
-            table.write_record(
-                row.iter().map(|cell| if is_plain(cell) { cell.to_string() } else { guarded(cell).into() }),
-            )?;
-        }
-        table.into_inner().map_err(csv::IntoInnerError::into_error)
+fn failure(error: impl std::fmt::Display) -> Error {
+    Error::Invalid(format!("cannot write the table: {error}"))
+}
+
+fn to_csv<'a>(start: Vec<u8>, rows: impl Iterator<Item = Row<'a>>) -> Result<Vec<u8>> {
+    // A lone `=` and a number are no formulas.
+    let is_plain = |cell: &str| cell == "=" || cell.parse::<f64>().is_ok_and(f64::is_finite) && !cell.starts_with('+');
+    let mut table = csv::Writer::from_writer(start);
+    for row in rows {
+        let cells = row.iter().map(|cell| if is_plain(cell) { cell.to_string() } else { guarded(cell).into() });
+        table.write_record(cells).map_err(failure)?;
     }
+    table.into_inner().map_err(failure)
 }
 
 /// The cells from the target's id to the confidence.

@@ -7,9 +7,9 @@ use super::{Example, Part, Random, Setup, contrastive};
 use crate::Result;
 use crate::alignment::LABELS;
 use crate::model::adapter::{Adapter, DOWN, UP};
-use crate::model::checkpoint::Weights;
 use crate::model::classifier::{Classifier, exit_name};
 use crate::model::encoder::Encoder;
+use crate::model::tensors::{WORDS, Weights};
 use crate::model::tokens::{Batch, Tokenizer};
 use crate::model::{Engine, Loss, Model, has_head};
 
@@ -71,9 +71,10 @@ impl Network {
         let (&Setup { method, loss, exits, .. }, engine) = (setup, &setup.engine);
         let is_classifier = setup.part == Part::Classifier;
         let base = if is_classifier { model.base.clone() } else { model.embedder_base()? };
-        let (mut weights, config) = (if is_classifier { model.weights()? } else { base.weights }, &base.config);
+        let adapter = if is_classifier { &model.adapter } else { &Adapter::default() };
+        let (mut weights, config) = (adapter.merged_into(&base.tensors)?.all()?, &base.config);
         weights.retain(|name, _| is_classifier || !name.starts_with("head."));
-        if is_classifier && !has_head(&weights) {
+        if is_classifier && !has_head(&weights)? {
             add_linear(&mut weights, "head.pooler", config.hidden_size, config.hidden_size, random)?;
             add_linear(&mut weights, "head.classifier", LABELS.len(), config.hidden_size, random)?;
         }
@@ -85,7 +86,7 @@ impl Network {
         }
         let variable = |tensor: &Tensor| Var::from_tensor(&tensor.to_device(engine.device())?);
         let mut variables = Vec::new();
-        for (name, tensor) in weights.iter().filter(|(name, _)| *name != "words") {
+        for (name, tensor) in weights.iter().filter(|(name, _)| *name != WORDS) {
             let is_small = name.starts_with("head.") || name.ends_with(".norm") || name == "segments";
             match method {
                 Method::Adapter { rank } if !is_small => {

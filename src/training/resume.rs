@@ -12,7 +12,7 @@ use super::optimizer::AdamW;
 use super::trainer::{Hyperparameters, Run};
 use crate::alignment::label_symbol;
 use crate::model::CHECKPOINT;
-use crate::model::checkpoint::parse_tensors;
+use crate::model::tensors::parse_tensors;
 use crate::{Error, Result, files};
 
 const FORMAT: u32 = 1;

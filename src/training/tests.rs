@@ -56,7 +56,7 @@ fn every_trainable_weight_gets_a_gradient() {
             for (name, size) in network.layout() {
                 assert!(rest.split_off(..size).unwrap().iter().any(|&x| x != 0.0), "{family}, {method:?}: {name}");
             }
-            for matrix in model.base.weights.keys().filter(|name| name.ends_with(".weight")) {
+            for matrix in model.base.tensors.names().filter(|name| name.ends_with(".weight")) {
                 assert!(
                     network.layout().any(|(name, _)| name.starts_with(matrix)),
                     "{family}: {matrix} is not trained"

@@ -10,14 +10,14 @@ const LONGEST_ENTRY: usize = 3;
 const BY_HEAD: f32 = 0.8;
 
 /// Synsets in order, each with how likely it is meant.
-#[derive(Default)]
-pub struct Weighted(Vec<(Synset, f32)>);
+#[derive(Default, serde::Serialize, serde::Deserialize)]
+pub struct Weighted(Box<[(Synset, f32)]>);
 
 impl Weighted {
     pub fn new(mut entries: Vec<(Synset, f32)>) -> Self {
         entries.sort_by(|a, b| a.0.cmp(&b.0).then(b.1.total_cmp(&a.1)));
         entries.dedup_by_key(|entry| entry.0);
-        Self(entries)
+        Self(entries.into())
     }
 
     pub fn entries(&self) -> &[(Synset, f32)] {
@@ -34,7 +34,7 @@ impl Weighted {
     }
 }
 
-#[derive(Default)]
+#[derive(Default, serde::Serialize, serde::Deserialize)]
 pub struct Senses {
     /// What the name means, or each item if it is a list.
     pub meant: Weighted,
@@ -82,7 +82,7 @@ impl Senses {
         let tails = head.rmatch_indices(' ').take(LONGEST_ENTRY).map(|(space, _)| &head[space + 1..]).chain([head]);
         let known = tails.map(look_up).filter(|senses| meant.is_empty() && !senses.is_empty()).last();
         let heads: Vec<_> = known.into_iter().flatten().map(|(synset, weight)| (synset, BY_HEAD * weight)).collect();
-        let hypernyms = |from: &[_]| Weighted::new(linked(from, |synset| wordnet.hypernyms(synset))).0;
+        let hypernyms = |from: &[_]| Weighted::new(linked(from, |synset| wordnet.hypernyms(synset))).0.into_vec();
         let parents = hypernyms(&meant);
         let levels = std::iter::successors(Some([&parents[..], &heads].concat()), |level| {
             Some(hypernyms(level)).filter(|next| !next.is_empty())
@@ -90,7 +90,7 @@ impl Senses {
         Self {
             above: Weighted::new(levels.flatten().collect()),
             wholes: Weighted::new(linked(&[&meant[..], &heads].concat(), |synset| wordnet.wholes(synset))),
-            parents: Weighted(parents),
+            parents: Weighted(parents.into()),
             meant: Weighted::new(meant),
             is_list: false,
         }

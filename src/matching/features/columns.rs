@@ -1,11 +1,12 @@
 //! The features, their names, and the kind of evidence that each is.
 
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashMap;
 use strum::{EnumCount, IntoStaticStr, VariantArray};
 
 use crate::alignment::Ground;
-use crate::alignment::Relation::{Cohyponym, Equal, Narrower, PartOf};
 use crate::matching::retrieve::{Kin, Similarity};
-use crate::model::Probabilities;
 
 macro_rules! features {
     ($($ground:expr => { $($(#[$attribute:meta])* $name:ident,)* })*) => {
@@ -358,7 +359,7 @@ pub enum Column {
 
 impl Column {
     const FIRST_CONFIRMED: usize = Feature::COUNT + Similarity::COUNT * Aspect::COUNT;
-    const COUNT: usize = Self::FIRST_CONFIRMED + Kin::COUNT * Whereabouts::COUNT;
+    pub const COUNT: usize = Self::FIRST_CONFIRMED + Kin::COUNT * Whereabouts::COUNT;
 
     pub fn all() -> impl Iterator<Item = Self> {
         let aspects = |&similarity| Aspect::VARIANTS.iter().map(move |&aspect| Self::Relative(similarity, aspect));
@@ -409,52 +410,9 @@ impl serde::Serialize for Column {
 
 impl<'de> serde::Deserialize<'de> for Column {
     fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        static BY_NAME: LazyLock<FxHashMap<String, Column>> =
+            LazyLock::new(|| Column::all().map(|column| (column.name(), column)).collect());
         let name = String::deserialize(deserializer)?;
-        let column = Self::all().find(|column| column.name() == name);
-        column.ok_or_else(|| serde::de::Error::custom(format!("`{name}` is not a feature")))
-    }
-}
-
-#[derive(Clone, Copy)]
-pub struct Features(pub [f32; Column::COUNT]);
-
-impl Default for Features {
-    fn default() -> Self {
-        Self([0.0; Column::COUNT])
-    }
-}
-
-impl Features {
-    pub fn similarity(&self, similarity: Similarity) -> f32 {
-        self.0[Column::Relative(similarity, Aspect::Value).position()]
-    }
-
-    /// The highest value of a similarity among this entity's candidates.
-    pub fn highest(&self, similarity: Similarity) -> f32 {
-        self.similarity(similarity) - self.0[Column::Relative(similarity, Aspect::Lead).position()].min(0.0)
-    }
-
-    pub(super) fn set<const N: usize>(&mut self, values: [(Feature, f32); N]) {
-        for (feature, value) in values {
-            self.0[feature as usize] = value;
-        }
-    }
-
-    /// Sets four features to the log odds of equal, narrower, part and sibling, within bounds that
-    /// keep one sure opinion from outvoting all else.
-    pub(super) fn set_odds(&mut self, features: [Feature; 4], probabilities: Probabilities) {
-        const FLOOR: f32 = 0.002;
-        let odds = |relation| ((probabilities[Some(relation)] + FLOOR) / (probabilities[None] + FLOOR)).ln();
-        for (feature, relation) in features.into_iter().zip([Equal, Narrower, PartOf, Cohyponym]) {
-            self.0[feature as usize] = odds(relation);
-        }
-    }
-}
-
-impl std::ops::Index<Feature> for Features {
-    type Output = f32;
-
-    fn index(&self, feature: Feature) -> &f32 {
-        &self.0[feature as usize]
+        BY_NAME.get(&name).copied().ok_or_else(|| serde::de::Error::custom(format!("`{name}` is not a feature")))
     }
 }

@@ -12,8 +12,8 @@ const MOST_MEMBERS: usize = 64;
 const DOUBT: f32 = 0.15;
 
 pub fn add(features: &mut Features, task: &Task, confirmed: &Confirmed, view: View) {
-    let View { side, entity, partner, own, other, own_index, other_index } = view;
-    let cosine = |decision: &Decision| own.embeddings.centred.cosine(&own_index[decision.entity].embeddings.centred);
+    let View { side, entity, partner, other, other_index, .. } = view;
+    let cosine = |decision: &Decision| confirmed.centred[entity].cosine(&confirmed.centred[decision.entity]);
     for &kin in Kin::VARIANTS {
         let (mut sums, mut total) = ([0.0; Whereabouts::COUNT], DOUBT);
         for decision in confirmed.of(task, side, entity, kin) {
@@ -29,8 +29,8 @@ pub fn add(features: &mut Features, task: &Task, confirmed: &Confirmed, view: Vi
             total += weight;
         }
         for &place in Whereabouts::VARIANTS {
-            features.0[Column::Confirmed(kin, place).position()] =
-                if place == Whereabouts::Count { (total / DOUBT).ln() } else { sums[place as usize] / total };
+            let value = if place == Whereabouts::Count { (total / DOUBT).ln() } else { sums[place as usize] / total };
+            features.put(Column::Confirmed(kin, place), value);
         }
     }
     let (decided, all) = (&confirmed.own[entity], &confirmed.members[partner]);

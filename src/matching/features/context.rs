@@ -34,21 +34,20 @@ impl<'a> Context<'a> {
     pub fn add(&self, features: &mut Features, view: View) {
         let ([own, below], partner) = (&self.spreads[view.side][view.entity], view.partner);
         self.neighbourhoods.add(features, view);
+        let [inside, inside_child] = below.under(partner);
         features.set([
-            (Feature::DescendantsInside, below.under(partner) / (below.total + DOUBT)),
-            (Feature::DescendantsInsideChild, below.under_child(partner) / (below.total + DOUBT)),
+            (Feature::DescendantsInside, inside / (below.total + DOUBT)),
+            (Feature::DescendantsInsideChild, inside_child / (below.total + DOUBT)),
             (Feature::DescendantLinks, below.total.ln_1p()),
-            (Feature::DescendantsOutside, (below.total - below.under(partner)).ln_1p()),
+            (Feature::DescendantsOutside, (below.total - inside).ln_1p()),
         ]);
         add_own_links(features, own, partner);
     }
 }
 
 pub(super) fn add_own_links(features: &mut Features, own: &Spread, partner: EntityId) {
-    features.set([
-        (Feature::LinksInside, own.under(partner) / (own.total + DOUBT)),
-        (Feature::LinksInsideChild, own.under_child(partner) / (own.total + DOUBT)),
-    ]);
+    let [inside, inside_child] = own.under(partner).map(|weight| weight / (own.total + DOUBT));
+    features.set([(Feature::LinksInside, inside), (Feature::LinksInsideChild, inside_child)]);
 }
 
 /// Adds what the scored candidates of a search say of one another.
@@ -66,6 +65,7 @@ pub fn add_to_candidates(task: &Task, evidence: &mut [Evidence]) {
     evidence.par_iter_mut().for_each(|Evidence { pair, views, .. }| {
         Side::BOTH.into_iter().for_each(|side| context.add(&mut views[side], task.view(*pair, side)));
     });
+    drop(context);
     Side::BOTH.into_iter().for_each(|side| add_companions(task, side, &links, evidence));
     rivals::add(task, evidence);
 }
@@ -81,7 +81,7 @@ fn add_companions(task: &Task, side: Side, links: &Links, evidence: &mut [Eviden
             .step_by(linked.len() / MOST_COMPANIONS + 1)
             .filter(|&&(companion, _)| companion != pair[side]);
         companions
-            .map(|&(companion, weight)| weight.powf(0.25) * own.cosine(&index[companion].embeddings.overall))
+            .map(|&(companion, weight)| weight.sqrt().sqrt() * own.cosine(&index[companion].embeddings.overall))
             .fold(0.0, f32::max)
     });
     let cosines: Vec<_> = cosines.collect();

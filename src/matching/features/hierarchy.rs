@@ -29,7 +29,7 @@ pub fn add(features: &mut Features, task: &Task, view: View, candidate: &Candida
     let covers = coverage(&other.name().word_set, &own.path_words);
     let is_covered = coverage(&own.name().word_set, &other.path_words) == 1.0;
     let cosines = path(own_index, own).map(|above| above.embeddings.name.cosine(&other.embeddings.name));
-    let cosine = candidate[Similarity::Name];
+    let cosine = candidate.get(Similarity::Name);
     let is_on_path = |stem: &u64| path(own_index, own).chain([own]).any(|near| near.name().stems.contains(stem));
     features.set([
         (Feature::PathCovers, covers),
@@ -37,7 +37,7 @@ pub fn add(features: &mut Features, task: &Task, view: View, candidate: &Candida
         (Feature::PathCoversPath, coverage(&other.path_words, &own.path_words)),
         (Feature::SamePath, f32::from(covers == 1.0 && is_covered && !own.name().has_same_words(other.name()))),
         (Feature::AncestorName, f32::from(path(own_index, own).any(|above| above.name().is_same_as(other.name())))),
-        (Feature::PathCosine, candidate[Similarity::Path]),
+        (Feature::PathCosine, candidate.get(Similarity::Path)),
         (Feature::ParentsCosine, parents),
         (Feature::OtherKind, f32::from(is_modifier(other.name(), own.name())) * (1.0 - parents) / 2.0),
         (Feature::ParentToPartner, cosines.clone().next().unwrap_or(0.0)),

@@ -11,9 +11,9 @@ pub fn measure_terms(task: &Task, candidates: &Candidates, block: &[Candidate]) 
     let mut measured = Vec::with_capacity(block.len());
     for of_term in block.chunk_by(|a, b| a.pair[Side::Source] == b.pair[Side::Source]) {
         let ranks = Ranks::among(of_term);
-        let best = of_term.iter().map(|candidate| candidate[Similarity::Mean]).fold(0.0, f32::max);
+        let best = of_term.iter().map(|candidate| candidate.get(Similarity::Mean)).fold(0.0, f32::max);
         // A candidate's weight halves for about every .05 that it is behind the best.
-        let weight = |candidate: &Candidate| (14.0 * (candidate[Similarity::Mean] - best)).exp();
+        let weight = |candidate: &Candidate| (14.0 * (candidate.get(Similarity::Mean) - best)).exp();
         let links = of_term.iter().map(|candidate| (candidate.pair[Side::Target], weight(candidate)));
         let spread = Spread::new(&task.indexes[Side::Target], links);
         for candidate in of_term {

@@ -12,6 +12,7 @@ mod neighbourhood;
 pub mod properties;
 mod ranks;
 mod rivals;
+mod row;
 mod search;
 mod thesaurus;
 mod wordnet;
@@ -19,8 +20,9 @@ mod words;
 
 use rayon::prelude::*;
 
-pub use columns::{Column, Feature, Features};
+pub use columns::{Column, Feature};
 pub use list::measure_terms;
+pub use row::Features;
 pub use search::Surroundings;
 
 use super::pairs::{Pair, Scored, Side};
@@ -47,7 +49,7 @@ pub struct Evidence {
 impl Evidence {
     /// Measures what the two entities and their ancestors show.
     pub fn new(task: &Task, candidate: &Candidate) -> Self {
-        let Candidate { pair, names, .. } = *candidate;
+        let (pair, names) = (candidate.pair, candidate.names());
         let (terms, by_background) =
             (task.terms(pair, names), wordnet::is_in_background(task.view(pair, Side::Source)));
         let mut views = [Features::default(); 2];
@@ -56,7 +58,7 @@ impl Evidence {
             let (features, view, terms) = (&mut views[side], task.view(pair, side), [terms[side], terms[side.other()]]);
             features.set([(Feature::Bias, 1.0)]);
             names::add(features, task, view, terms);
-            words::add(features, task, view, terms, candidate.coverage[side]);
+            words::add(features, task, view, terms, candidate.coverage(side));
             hierarchy::add(features, task, view, candidate);
             wordnet::add(features, view, by_background);
             identifiers::add(features, task, view);

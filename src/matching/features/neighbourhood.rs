@@ -1,7 +1,6 @@
 //! Features from the equivalences around a pair.
 
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
 
 use super::{Feature, Features};
 use crate::matching::index::Index;
@@ -15,13 +14,13 @@ const NEAR_DESCENDANTS: usize = 24;
 /// What lies around one entity.
 struct Neighbourhood {
     /// Its near ancestors, descendants and wholes, sorted.
-    relatives: Vec<EntityId>,
+    relatives: Box<[u32]>,
     /// The equivalents of those that have one.
-    equivalents: Vec<EntityId>,
+    equivalents: Box<[u32]>,
     /// How many of its children have an equivalent.
     matched_children: usize,
-    /// How many of those equivalents are under each entity of the other side.
-    containers: FxHashMap<EntityId, usize>,
+    /// The entities on the path of each of those equivalents, sorted.
+    containers: Box<[u32]>,
 }
 
 impl Neighbourhood {
@@ -31,17 +30,20 @@ impl Neighbourhood {
         let relatives = above.chain(wholes).chain(own.ontology.descendants(id).take(NEAR_DESCENDANTS));
         let relatives = as_set(relatives.filter(|&relative| relative != id).collect());
         let matched = own.ontology[id].children.iter().filter_map(|&child| equivalents[child]);
-        let mut containers = FxHashMap::default();
-        matched
-            .clone()
-            .flat_map(|child| other[child].path())
-            .for_each(|&above| *containers.entry(above).or_default() += 1);
-        let equivalents = relatives.iter().filter_map(|&relative| equivalents[relative]).collect();
-        Self { relatives, equivalents, matched_children: matched.count(), containers }
+        let mut containers: Box<[_]> =
+            matched.clone().flat_map(|child| other[child].path()).map(|&above| above as u32).collect();
+        containers.sort_unstable();
+        Self {
+            equivalents: relatives.iter().filter_map(|&relative| Some(equivalents[relative]? as u32)).collect(),
+            relatives: relatives.iter().map(|&relative| relative as u32).collect(),
+            matched_children: matched.count(),
+            containers,
+        }
     }
 
     fn children_under(&self, container: EntityId) -> usize {
-        self.containers.get(&container).copied().unwrap_or(0)
+        let before = |end: EntityId| self.containers.partition_point(|&above| (above as usize) < end);
+        before(container + 1) - before(container)
     }
 }
 
@@ -63,7 +65,7 @@ impl<'a> Neighbourhoods<'a> {
     pub fn add(&self, features: &mut Features, View { side, entity, partner, own, other, other_index, .. }: View) {
         let (equivalents, around) = (&self.equivalents[side], &self.all[side][entity]);
         let relatives = &self.all[side.other()][partner].relatives;
-        let agreeing = around.equivalents.iter().filter(|equivalent| relatives.binary_search(equivalent).is_ok());
+        let agreeing = around.equivalents.iter().filter(|equivalent| relatives.contains(equivalent));
         let inherited = own.path().iter().find_map(|&ancestor| equivalents[ancestor]);
         let is_below = inherited.is_some_and(|equivalent| other.path().contains(&equivalent));
         // Each share has one more in its denominator, so that few members count for less.

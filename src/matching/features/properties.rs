@@ -91,7 +91,7 @@ impl<'a> Signatures<'a> {
             let view = task.view(pair, side);
             let (long, short) = (view.own.terms.last().unwrap_or(view.own.name()), view.other.name());
             let is_narrower = long.stems.len() > short.stems.len()
-                && long.letters.ends_with(&short.letters)
+                && long.letters.ends_with(&*short.letters)
                 && !task.share_name(pair)
                 && !fits.contains(&Fit::Nested(side.other()));
             evidence.views[side].set([

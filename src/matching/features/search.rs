@@ -1,5 +1,7 @@
 //! Features that only a search has: anchors, rival candidates and the words of both ontologies.
 
+use std::sync::Arc;
+
 use rustc_hash::FxHashMap;
 
 use super::context::Context;
@@ -7,14 +9,15 @@ use super::ranks::Ranks;
 use super::thesaurus::{Thesaurus, swapped};
 use super::{Evidence, Feature, Features, confirmed, hierarchy};
 use crate::matching::index::{Key, Term};
-use crate::matching::pairs::{EntityId, Side};
-use crate::matching::retrieve::{Candidate, Candidates, Similarity};
+use crate::matching::pairs::{EntityId, Equivalents, Side};
+use crate::matching::retrieve::{Candidate, Candidates, Confirmed, Similarity};
 use crate::matching::task::{Task, View};
 
 /// What all the candidates of a task show together, from which any one of them is measured.
 pub struct Surroundings<'a> {
     task: &'a Task<'a>,
-    candidates: &'a Candidates,
+    anchors: Equivalents,
+    confirmed: [Option<Arc<Confirmed>>; 2],
     context: Context<'a>,
     ranks: [Vec<Ranks>; 2],
     thesaurus: Thesaurus,
@@ -30,7 +33,7 @@ pub struct Surroundings<'a> {
 }
 
 impl<'a> Surroundings<'a> {
-    pub fn new(task: &'a Task, candidates: &'a Candidates) -> Self {
+    pub fn new(task: &'a Task, candidates: &Candidates) -> Self {
         let (context, (ranks, thesaurus)) = rayon::join(
             || Context::new(task, &candidates.guides, &candidates.links),
             || (Ranks::of_all(task, candidates), Thesaurus::new(task)),
@@ -46,7 +49,7 @@ impl<'a> Surroundings<'a> {
             for candidate in &candidates.all {
                 if let Some(group) = task.view(candidate.pair, side).other.namesake {
                     let best = best_namesakes.entry((side, candidate.pair[side], group)).or_default();
-                    *best = best.max(candidate[Similarity::Path]);
+                    *best = best.max(candidate.get(Similarity::Path));
                 }
             }
             task.identifiers.links.keys().for_each(|&pair| linked[side][pair[side]] += task.identifiers.strength(pair));
@@ -61,13 +64,14 @@ impl<'a> Surroundings<'a> {
                 (Feature::SideFlatness, share(own.iter().filter(|entity| entity.ancestors.is_empty()).count())),
             ]
         });
-        Self { task, candidates, context, ranks, thesaurus, uses, endings, best_namesakes, linked, of_sides }
+        let (anchors, confirmed) = (candidates.anchors.clone(), candidates.confirmed.clone());
+        Self { task, anchors, confirmed, context, ranks, thesaurus, uses, endings, best_namesakes, linked, of_sides }
     }
 
     /// All the features of a candidate that need no scoring first.
     pub fn measure(&self, candidate: &Candidate) -> Evidence {
         let (task, pair, mut evidence) = (self.task, candidate.pair, Evidence::new(self.task, candidate));
-        let terms = task.terms(pair, candidate.names);
+        let terms = task.terms(pair, candidate.names());
         let usage =
             swapped(&terms[0].stems, &terms[1].stems).map(|words| self.thesaurus.usage(words)).unwrap_or_default();
         for side in Side::BOTH {
@@ -80,16 +84,13 @@ impl<'a> Surroundings<'a> {
                 (Feature::CommonExtraWords, self.extra_words(side, terms[side], terms[side.other()])),
             ]);
             self.ranks[side][pair[side]].add(features, candidate);
-            self.candidates.confirmed[side]
-                .iter()
-                .for_each(|decisions| confirmed::add(features, task, decisions, view));
+            self.confirmed[side].iter().for_each(|decisions| confirmed::add(features, task, decisions, view));
             self.add_rivals(features, view, candidate);
             self.context.add(features, view);
             hierarchy::add_generality(features, task, view);
         }
-        let is_best = |side: Side| {
-            evidence.views[side][Feature::NameGap] == 0.0 && self.candidates.anchors[side][pair[side]].is_none()
-        };
+        let is_best =
+            |side: Side| evidence.views[side].get(Feature::NameGap) == 0.0 && self.anchors[side][pair[side]].is_none();
         let is_mutual = f32::from(Side::BOTH.into_iter().all(is_best));
         evidence.views.iter_mut().for_each(|features| features.set([(Feature::MutualBest, is_mutual)]));
         evidence
@@ -107,7 +108,7 @@ impl<'a> Surroundings<'a> {
 
     fn add_rivals(&self, features: &mut Features, view: View, candidate: &Candidate) {
         let View { side, entity, partner, own, other, .. } = view;
-        let anchor = self.candidates.anchors[side][entity];
+        let anchor = self.anchors[side][entity];
         let headed = own.name().items.iter().filter_map(|item| self.endings.get(&item[..])).sum::<usize>();
         let best_namesake = other.namesake.map(|group| self.best_namesakes[&(side, entity, group)]);
         features.set([
@@ -118,7 +119,10 @@ impl<'a> Surroundings<'a> {
                 (self.linked[side][entity] - self.task.identifiers.strength(candidate.pair)).clamp(0.0, 1.0),
             ),
             (Feature::HasNamesake, f32::from(own.namesake.is_some())),
-            (Feature::BetterNamesake, f32::from(best_namesake.is_some_and(|best| best > candidate[Similarity::Path]))),
+            (
+                Feature::BetterNamesake,
+                f32::from(best_namesake.is_some_and(|best| best > candidate.get(Similarity::Path))),
+            ),
             (Feature::HeadOfMany, (headed as f32).ln_1p()),
         ]);
     }

@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::matching::index::Key;
+use crate::matching::index::{Key, key};
 use crate::matching::task::Task;
 use crate::sets::{as_set, shared};
 
@@ -47,7 +47,8 @@ pub fn swapped(a: &[Key], b: &[Key]) -> Option<Words> {
 impl Thesaurus {
     pub fn new(task: &Task) -> Self {
         let mut thesaurus = Self::default();
-        let mut templates = FxHashMap::<Vec<Key>, [Vec<Key>; 2]>::default();
+        // Each name less one word, with its side and that word.
+        let mut templates = Vec::new();
         for (side, index) in task.indexes.iter().enumerate() {
             for terms in index.entities.iter().map(|entity| &entity.terms) {
                 let pairs = terms.iter().enumerate().flat_map(|(rank, a)| terms[..rank].iter().map(move |b| (a, b)));
@@ -57,12 +58,16 @@ impl Thesaurus {
                     .for_each(|words| *thesaurus.synonyms.entry(words).or_default() += 1);
                 let stems = &terms[0].stems;
                 for gap in (0..stems.len()).filter(|_| (2..=MOST_WORDS).contains(&stems.len())) {
-                    templates.entry([&stems[..gap], &stems[gap + 1..]].concat()).or_default()[side].push(stems[gap]);
+                    templates.push((key(&[&stems[..gap], &stems[gap + 1..]].concat()), side, stems[gap]));
                 }
             }
         }
-        for fillers in templates.values().filter(|fillers| fillers.iter().all(|side| side.len() <= MOST_FILLERS)) {
-            thesaurus.learn(fillers.each_ref().map(|side| as_set(side.clone())));
+        templates.sort_unstable();
+        for uses in templates.chunk_by(|a, b| a.0 == b.0).filter(|uses| uses.len() > 1) {
+            let sides: [_; 2] = uses.split_at(uses.partition_point(|entry| entry.1 == 0)).into();
+            if sides.iter().all(|side| side.len() <= MOST_FILLERS) {
+                thesaurus.learn(sides.map(|side| as_set(side.iter().map(|entry| entry.2).collect())));
+            }
         }
         thesaurus
     }

@@ -32,7 +32,7 @@ pub fn add(features: &mut Features, view: View, by_background: bool) {
     let [own, other] =
         [view.own, view.other].map(|entity| if by_background { &entity.background } else { &entity.senses });
     features.set([(Feature::Polysemy, (view.own.senses.meant.entries().len() as f32).ln_1p())]);
-    if features[Feature::SameName] > 0.0 {
+    if features.get(Feature::SameName) > 0.0 {
         return;
     }
     let Links { same, kind, part } = Links::new(own, other);

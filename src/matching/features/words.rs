@@ -5,24 +5,15 @@ use crate::matching::index::{Term, Word};
 use crate::matching::retrieve::WordCoverage;
 use crate::matching::task::{Task, View};
 use crate::ontology::words::OPPOSED_PREFIXES;
-use crate::wordnet::{Lexicon, WordLink};
 
 /// Names that differ in more words than this are not compared word by word.
 const MOST_DIFFERENT: usize = 4;
 /// Prefixes that negate a word: `unsalted`, `atypical`.
 const NEGATING_PREFIXES: [&str; 9] = ["un", "in", "im", "ir", "il", "dis", "a", "an", "anti"];
 
-fn are_linked(a: &Word, b: &Word, link: WordLink) -> bool {
-    let lexicon = Lexicon::built_in();
-    [[a, b], [b, a]].iter().any(|[from, to]| {
-        (from.is_adjective || link == WordLink::Antonym) && lexicon.linked(&from.lemma, link).contains(&&*to.lemma)
-    })
-}
-
 fn are_synonyms(a: &Word, b: &Word) -> bool {
     const LIKELY_SENSE: f32 = 0.5;
-    are_linked(a, b, WordLink::Synonym)
-        || a.is_noun && b.is_noun && a.senses().meant.meets(&b.senses().meant) >= LIKELY_SENSE
+    a.is_adjective_for(b) || a.is_noun && b.is_noun && a.senses().meant.meets(&b.senses().meant) >= LIKELY_SENSE
 }
 
 fn are_opposites(a: &Word, b: &Word) -> bool {
@@ -35,7 +26,7 @@ fn are_opposites(a: &Word, b: &Word) -> bool {
         let mut roots = prefixes.iter().filter_map(|prefix| a.spelling.strip_prefix(prefix));
         roots.any(|root| b.spelling.strip_suffix(root).is_some_and(|prefix| prefixes.contains(&prefix)))
     };
-    are_linked(a, b, WordLink::Antonym)
+    a.is_antonym_of(b)
         || common >= SHORTEST_ROOT && (negates(a, b) || negates(b, a) || OPPOSED_PREFIXES.iter().any(is_opposed))
 }
 
@@ -65,7 +56,7 @@ pub fn add(features: &mut Features, task: &Task, view: View, [own, other]: [&Ter
         (Feature::LowestWordCoverage, coverage.lowest),
         (Feature::HasNegation, f32::from(own.tokens.iter().any(|token| token.is_negated))),
     ]);
-    if features[Feature::SameName] > 0.0 || own.tokens.is_empty() || other.tokens.is_empty() {
+    if features.get(Feature::SameName) > 0.0 || own.tokens.is_empty() || other.tokens.is_empty() {
         return;
     }
     let is_negated = |stem: &u64| own.tokens.iter().any(|token| token.is_negated && token.stem == !stem);
@@ -90,9 +81,10 @@ pub fn add(features: &mut Features, task: &Task, view: View, [own, other]: [&Ter
     }
     let is_minimal_pair = extra.len().max(missing.len()) <= 1 && own.tokens.len() > 1;
     let differences =
-        [Feature::Negates, Feature::Opposites, Feature::OtherDesignator].map(|feature| features[feature] > 0.0);
+        [Feature::Negates, Feature::Opposites, Feature::OtherDesignator].map(|feature| features.get(feature) > 0.0);
     let is_opposed = differences.contains(&true) || missing.is_empty() && extra.iter().any(|word| word.is_sign());
-    let contradicts = is_minimal_pair && is_opposed || features[Feature::Reversed] + features[Feature::Excludes] > 0.0;
+    let contradicts =
+        is_minimal_pair && is_opposed || features.get(Feature::Reversed) + features.get(Feature::Excludes) > 0.0;
     features.set([(Feature::Contradicts, f32::from(contradicts))]);
 }
 
@@ -100,7 +92,7 @@ pub fn add(features: &mut Features, task: &Task, view: View, [own, other]: [&Ter
 fn compare(features: &mut Features, extra: &[&Word], missing: &[&Word], has_several_words: bool) {
     let are_opposed = extra.iter().any(|a| missing.iter().any(|b| are_opposites(a, b)));
     let unmatched = extra.iter().filter(|a| !missing.iter().any(|b| are_synonyms(a, b))).count();
-    let is_plain = f32::from(!are_opposed && features[Feature::Reversed] == 0.0);
+    let is_plain = f32::from(!are_opposed && features.get(Feature::Reversed) == 0.0);
     let met = is_plain * weakest_spelling(extra, missing);
     features.set([
         (Feature::Opposites, f32::from(are_opposed)),

@@ -2,8 +2,11 @@
 
 mod background;
 mod embeddings;
+mod estimates;
+mod known_words;
 mod names;
 pub mod properties;
+mod stored;
 mod syntax;
 mod term;
 mod vocabulary;
@@ -13,12 +16,13 @@ use rustc_hash::FxHashMap;
 
 pub use background::{Background, word_key};
 pub use embeddings::Embeddings;
+pub use known_words::KnownWords;
 pub use term::{Term, Token, coverage};
 pub use vocabulary::{Key, Vocabulary, Word, key};
 
 use super::pairs::EntityId;
 use crate::Result;
-use crate::model::Embedder;
+use crate::model::{Centre, Embedder};
 use crate::ontology::{AnnotationKind, Class, Ontology};
 use crate::sets::as_set;
 use crate::wordnet::Senses;
@@ -29,19 +33,19 @@ const PATH_LENGTH: usize = 4;
 pub const MOST_DESCENDANTS: usize = 200;
 
 /// What is known of one class or property.
-#[derive(Default)]
+#[derive(Default, serde::Serialize, serde::Deserialize)]
 pub struct Entity {
     /// Its names, the preferred one first. An unnamed entity has one term without words.
-    pub terms: Vec<Term>,
+    pub terms: Box<[Term]>,
     /// The word sets of its broad synonyms, and those of its narrow ones.
-    pub broad_synonyms: Vec<Vec<Key>>,
-    pub narrow_synonyms: Vec<Vec<Key>>,
+    pub broad_synonyms: Box<[Box<[Key]>]>,
+    pub narrow_synonyms: Box<[Box<[Key]>]>,
     /// The stems of its definition, sorted.
-    pub definition: Vec<Key>,
+    pub definition: Box<[Key]>,
     /// The nearest first.
-    pub ancestors: Vec<EntityId>,
+    pub ancestors: Box<[EntityId]>,
     /// The words of its preferred name and of its path, sorted.
-    pub path_words: Vec<Key>,
+    pub path_words: Box<[Key]>,
     /// Their number, up to [`MOST_DESCENDANTS`].
     pub descendants: usize,
     /// Its first child that holds what the other children leave, such as `other fruit`.
@@ -77,6 +81,8 @@ pub struct Index<'a> {
     pub vocabulary: Vocabulary,
     /// How many entities have each set of words as a name.
     bearers: FxHashMap<Key, u32>,
+    /// The mean of its entities' overall embeddings; nothing for a list.
+    pub centre: Centre,
     /// Whether the entities are the terms of a list, of which nothing is known but each one's own name.
     pub is_list: bool,
 }
@@ -91,22 +97,27 @@ pub enum Scope<'a> {
     Only(&'a [EntityId]),
 }
 
-impl<'a> Index<'a> {
-    pub fn new(
-        ontology: &'a Ontology,
-        background: Option<&Background>,
-        embedder: &Embedder,
-        scope: Scope,
-    ) -> Result<Self> {
+/// An index that lacks its embeddings.
+pub struct Draft<'a, 's> {
+    index: Index<'a>,
+    scope: Scope<'s>,
+    /// For each entity, the distinct words at the start of its definition.
+    definitions: Vec<Box<[usize]>>,
+}
+
+impl<'a, 's> Draft<'a, 's> {
+    pub fn new(ontology: &'a Ontology, background: Option<&Background>, scope: Scope<'s>) -> Self {
+        const OPENING_WORDS: usize = 24;
         let parsed: Vec<_> = ontology.classes().par_iter().map(|class| Texts::new(class, background)).collect();
-        let vocabulary = Vocabulary::new(parsed.iter().flat_map(Texts::words));
+        let mut vocabulary = Vocabulary::new(parsed.iter().flat_map(Texts::words));
         let entities = parsed.into_par_iter().enumerate().map(|(id, texts)| {
             let class = &ontology[id];
             let word_sets =
                 |phrases: &[syntax::Phrase]| phrases.iter().map(|phrase| vocabulary.word_set(phrase)).collect();
-            let terms: Vec<_> =
+            let terms: Box<[_]> =
                 texts.names.into_iter().map(|(name, phrase)| Term::new(name, &phrase, &vocabulary)).collect();
-            Entity {
+            let opening = texts.definition.words.iter().take(OPENING_WORDS).filter(|word| !word.is_negated);
+            let entity = Entity {
                 broad_synonyms: word_sets(&texts.broad_synonyms),
                 narrow_synonyms: word_sets(&texts.narrow_synonyms),
                 definition: vocabulary.stems(&texts.definition),
@@ -116,15 +127,27 @@ impl<'a> Index<'a> {
                 background: background.map(|background| background.senses(class)).unwrap_or_default(),
                 terms,
                 ..Entity::default()
-            }
+            };
+            (entity, as_set(opening.map(|word| vocabulary.position(&word.text)).collect()).into_boxed_slice())
         });
-        let (entities, is_list) = (entities.collect(), matches!(scope, Scope::List));
-        let mut index = Self { ontology, entities, vocabulary, bearers: FxHashMap::default(), is_list };
+        let ((entities, definitions), is_list) = (entities.unzip(), matches!(scope, Scope::List));
+        vocabulary.forget_spellings();
+        let (bearers, centre) = Default::default();
+        let mut index = Index { ontology, entities, vocabulary, bearers, centre, is_list };
         index.compare_names();
-        embeddings::add(&mut index, embedder, scope)?;
-        Ok(index)
+        Self { index, scope, definitions }
     }
 
+    /// The finished indexes, in the same order.
+    pub fn embed(mut drafts: Vec<Self>, embedder: &Embedder) -> Result<Vec<Index<'a>>> {
+        if !drafts.is_empty() {
+            embeddings::add(&mut drafts, embedder)?;
+        }
+        Ok(drafts.into_iter().map(|draft| draft.index).collect())
+    }
+}
+
+impl Index<'_> {
     fn compare_names(&mut self) {
         let mut namesakes = FxHashMap::<Key, Vec<EntityId>>::default();
         for (id, entity) in self.entities.iter().enumerate() {
@@ -140,7 +163,7 @@ impl<'a> Index<'a> {
                 self.ontology[id].children.iter().copied().find(|&child| self[child].name().is_residual);
             let namesakes = &namesakes[&key(&self[id].name().word_set)];
             (self.entities[id].path_words, self.entities[id].namesake) =
-                (path_words, (namesakes.len() > 1 && !self.is_list).then(|| namesakes[0]));
+                (path_words.into(), (namesakes.len() > 1 && !self.is_list).then(|| namesakes[0]));
         }
     }
 

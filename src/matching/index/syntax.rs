@@ -46,10 +46,10 @@ pub struct PhraseWord {
     pub preposition: Option<Preposition>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub enum Preposition {
     /// One of those such as `from` and `to`, by its number.
-    Directed(usize),
+    Directed(u8),
     Other,
 }
 
@@ -130,7 +130,7 @@ impl Phrase {
                     last.is_negated = true;
                 }
                 _ if let Some(number) = DIRECTED.iter().position(|&word| word == token && after.is_some()) => {
-                    preposition = Some(Preposition::Directed(number));
+                    preposition = Some(Preposition::Directed(number as u8));
                 }
                 "with" | "on" | "at" | "as" | "of" | "for" | "in" if after.is_some() => {
                     preposition = preposition.or(Some(Preposition::Other));

@@ -9,37 +9,45 @@ use crate::sets::shared;
 const LONGEST_ABBREVIATION: usize = 6;
 
 /// A content word in a name.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, serde::Serialize, serde::Deserialize)]
 pub struct Token {
-    /// Its position in the index's vocabulary.
-    pub word: usize,
+    word: u32,
     /// The key of its stem, flipped if it is negated.
     pub stem: Key,
     pub is_negated: bool,
     preposition: Option<Preposition>,
 }
 
+#[derive(serde::Serialize, serde::Deserialize)]
 pub struct Term {
-    pub text: String,
+    pub text: Box<str>,
     pub weight: f32,
     /// The key of its language. Untagged names count as English.
     pub language: Key,
     /// The words run together, so that `data base` meets `database`.
-    pub letters: String,
-    pub tokens: Vec<Token>,
+    pub letters: Box<str>,
+    pub tokens: Box<[Token]>,
     /// The words, sorted and distinct. Unlike stems they keep `reviewer` and `review` apart.
-    pub word_set: Vec<Key>,
+    pub word_set: Box<[Key]>,
     /// The stems, sorted and distinct.
-    pub stems: Vec<Key>,
+    pub stems: Box<[Key]>,
     /// The items of a list name, each as stems in their order. Any other name is one item.
-    pub items: Vec<Vec<Key>>,
+    pub items: Box<[Box<[Key]>]>,
     /// The stem of the noun that the other words modify, where the name is no list.
     pub head: Option<Key>,
     pub is_abbreviation: bool,
     /// Whether it says "other" or "not elsewhere classified".
     pub is_residual: bool,
     /// Empty beyond an entity's first few names.
+    #[serde(skip)]
     pub embedding: Embedding,
+}
+
+impl Token {
+    /// Its position in the index's vocabulary.
+    pub fn word(&self) -> usize {
+        self.word as usize
+    }
 }
 
 /// The share of `a` that the sorted `b` has too.
@@ -53,13 +61,13 @@ impl Term {
             let position = vocabulary.position(&word.text);
             let stem = vocabulary.words[position].stem;
             let stem = if word.is_negated { !stem } else { stem };
-            Token { word: position, stem, is_negated: word.is_negated, preposition: word.preposition }
+            Token { word: position as u32, stem, is_negated: word.is_negated, preposition: word.preposition }
         });
-        let tokens: Vec<_> = tokens.collect();
-        let word = |token: &Token| &vocabulary.words[token.word];
+        let tokens: Box<[_]> = tokens.collect();
+        let word = |token: &Token| &vocabulary.words[token.word()];
         let numbered: Vec<_> = phrase.words.iter().zip(&tokens).map(|(word, token)| (word.item, token.stem)).collect();
         let items = numbered.chunk_by(|a, b| a.0 == b.0).map(|item| item.iter().map(|&(_, stem)| stem).collect());
-        let items: Vec<_> = items.collect();
+        let items: Box<[_]> = items.collect();
         let heads = tokens.iter().filter(|token| token.preposition.is_none() && !token.is_negated);
         let head = heads.rev().find(|token| !word(token).is_designator);
         let is_plain = items.len() == 1 && !name.text.contains('(');
@@ -77,7 +85,7 @@ impl Term {
             language: key(if name.is_foreign() { &*name.language } else { "" }),
             embedding: Embedding::default(),
             weight: name.weight,
-            text: name.text,
+            text: name.text.into(),
             tokens,
             items,
         }

@@ -10,7 +10,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use super::syntax::Phrase;
 use crate::model::Embedding;
 use crate::sets::as_set;
-use crate::wordnet::{Lexicon, Senses, WordNet};
+use crate::wordnet::{Lexicon, Senses, WordLink, WordNet};
 
 /// A hash that stands for a word or a stem in any index. That of a negated word has all bits flipped.
 pub type Key = u64;
@@ -38,6 +38,7 @@ pub fn key(value: &(impl Hash + ?Sized)) -> Key {
     FxBuildHasher.hash_one(value)
 }
 
+#[derive(serde::Serialize, serde::Deserialize)]
 pub struct Word {
     /// In the singular.
     pub lemma: String,
@@ -50,10 +51,16 @@ pub struct Word {
     pub is_noun: bool,
     pub is_adjective: bool,
     /// Empty unless an embedded name has the word.
+    #[serde(skip)]
     pub embedding: Embedding,
     /// How many tokens the embedder cuts it into. It knows little of a word that takes many.
     pub pieces: usize,
+    #[serde(skip)]
     senses: OnceLock<Senses>,
+    /// The keys of its lemma, of its antonyms' lemmas, and for an adjective of its synonyms'.
+    lemma_key: Key,
+    antonyms: Box<[Key]>,
+    synonyms: Box<[Key]>,
 }
 
 fn one_spelling(lemma: &str) -> String {
@@ -79,7 +86,12 @@ impl Word {
     fn new(text: &str, stemmer: &Stemmer) -> Self {
         let lemma = Lexicon::built_in().lemma(text);
         let spelling = one_spelling(&lemma);
+        let is_adjective = Lexicon::built_in().is_adjective(&lemma);
+        let linked = |link| Lexicon::built_in().linked(&lemma, link).iter().map(|other| key(*other)).collect();
         Self {
+            lemma_key: key(&*lemma),
+            antonyms: linked(WordLink::Antonym),
+            synonyms: if is_adjective { linked(WordLink::Synonym) } else { Box::default() },
             key: key(&spelling),
             stem: key(&*stemmer.stem(&spelling)),
             is_designator: spelling.len() == 1
@@ -87,13 +99,22 @@ impl Word {
                 || SIGNS.contains(&&*spelling)
                 || GREEK_LETTERS.iter().any(|(_, name)| *name == spelling),
             is_noun: !WordNet::built_in().senses(&lemma).is_empty(),
-            is_adjective: Lexicon::built_in().is_adjective(&lemma),
+            is_adjective,
             embedding: Embedding::default(),
             pieces: 0,
             senses: OnceLock::new(),
             lemma,
             spelling,
         }
+    }
+
+    pub fn is_antonym_of(&self, other: &Self) -> bool {
+        self.antonyms.contains(&other.lemma_key) || other.antonyms.contains(&self.lemma_key)
+    }
+
+    /// Whether either is an adjective that means the other, or pertains to it.
+    pub fn is_adjective_for(&self, other: &Self) -> bool {
+        self.synonyms.contains(&other.lemma_key) || other.synonyms.contains(&self.lemma_key)
     }
 
     pub fn is_sign(&self) -> bool {
@@ -106,8 +127,10 @@ impl Word {
     }
 }
 
+#[derive(serde::Serialize, serde::Deserialize)]
 pub struct Vocabulary {
     pub words: Vec<Word>,
+    #[serde(skip)]
     positions: FxHashMap<String, usize>,
 }
 
@@ -124,16 +147,21 @@ impl Vocabulary {
         self.positions[text]
     }
 
-    fn keys(&self, phrase: &Phrase, key: fn(&Word) -> Key) -> Vec<Key> {
-        let keys = phrase.words.iter().map(|word| (key(&self.words[self.position(&word.text)]), word.is_negated));
-        as_set(keys.map(|(key, is_negated)| if is_negated { !key } else { key }).collect())
+    /// Frees what [`Vocabulary::position`] needs.
+    pub(super) fn forget_spellings(&mut self) {
+        self.positions = FxHashMap::default();
     }
 
-    pub(super) fn word_set(&self, phrase: &Phrase) -> Vec<Key> {
+    fn keys(&self, phrase: &Phrase, key: fn(&Word) -> Key) -> Box<[Key]> {
+        let keys = phrase.words.iter().map(|word| (key(&self.words[self.position(&word.text)]), word.is_negated));
+        as_set(keys.map(|(key, is_negated)| if is_negated { !key } else { key }).collect()).into()
+    }
+
+    pub(super) fn word_set(&self, phrase: &Phrase) -> Box<[Key]> {
         self.keys(phrase, |word| word.key)
     }
 
-    pub(super) fn stems(&self, phrase: &Phrase) -> Vec<Key> {
+    pub(super) fn stems(&self, phrase: &Phrase) -> Box<[Key]> {
         self.keys(phrase, |word| word.stem)
     }
 }

@@ -6,7 +6,7 @@ use crate::Result;
 use crate::alignment::Relation::{Equal, Narrower};
 use crate::matching::pairs::{EntityId, Side};
 use crate::matching::task::Task;
-use crate::model::nearest_exactly;
+use crate::model::{Embedding, nearest_exactly};
 
 /// The most confirmed entities that speak for a group.
 const MOST_IN_GROUP: usize = 24;
@@ -46,6 +46,8 @@ pub struct Confirmed {
     of_children: Decisions,
     of_descendants: Decisions,
     of_alike: Decisions,
+    /// Each entity's centred embedding.
+    pub centred: Vec<Embedding>,
     /// The share of the entities that have a decision.
     pub share: f32,
 }
@@ -78,7 +80,8 @@ impl Confirmed {
             index.ontology[decision.entity].parents.iter().for_each(|&parent| add(&mut of_children[parent]));
             index[decision.entity].ancestors.iter().for_each(|&above| add(&mut of_descendants[above]));
         }
-        let vector = |id: EntityId| &index[id].embeddings.centred;
+        let centred: Vec<_> = index.ids().map(|id| index.centred(id)).collect();
+        let vector = |id: EntityId| &centred[id];
         let share = own.iter().filter(|decisions| !decisions.is_empty()).count() as f32 / own.len() as f32;
         decisions.retain(|decision| !vector(decision.entity).is_empty());
         let asking: Vec<_> = index.ids().filter(|&id| !vector(id).is_empty()).collect();
@@ -88,7 +91,7 @@ impl Confirmed {
         for (id, found) in asking.into_iter().zip(found) {
             of_alike[id] = found.into_iter().map(|key| decisions[key]).collect();
         }
-        Ok(Some(Self { own, members, of_children, of_descendants, of_alike, share }))
+        Ok(Some(Self { own, members, of_children, of_descendants, of_alike, centred, share }))
     }
 
     /// The decisions on a group, without those on the entity itself.

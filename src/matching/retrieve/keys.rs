@@ -1,6 +1,7 @@
 //! Inverted indexes over exact and partial word sets, after LogMap (Jiménez-Ruiz and Cuenca Grau 2011).
 
-use rustc_hash::FxHashMap;
+use rayon::prelude::*;
+use strum::VariantArray;
 
 use crate::matching::index::{Entity, Index, Key, Term, key};
 use crate::matching::pairs::{EntityId, Equivalents, Pair, Side, claim};
@@ -13,24 +14,19 @@ const MOST_PAIRS_PER_KEY: usize = 64;
 const MOST_PAIRS_PER_PARTIAL_KEY: usize = 12;
 const MOST_WORDS_FOR_PARTIAL_KEYS: usize = 8;
 
-/// The entities of each side under one key.
-type Holders = [Vec<EntityId>; 2];
-
-/// The holders of each key that both sides have.
-fn invert(task: &Task, keys: impl Fn(&Index, &Entity) -> Vec<Key>) -> Vec<Holders> {
-    let mut inverted = FxHashMap::<Key, Holders>::default();
-    for (side, index) in Side::BOTH.into_iter().zip(&task.indexes) {
-        for (id, entity) in index.entities.iter().enumerate().filter(|&(id, _)| !index.ontology[id].is_excluded) {
-            for key in as_set(keys(index, entity)) {
-                match side {
-                    Side::Source => inverted.entry(key).or_default()[side].push(id),
-                    Side::Target => inverted.get_mut(&key).into_iter().for_each(|holders| holders[side].push(id)),
-                }
-            }
-        }
-    }
-    inverted.into_values().filter(|[_, targets]| !targets.is_empty()).collect()
+/// From the surest kind of key to the least sure.
+#[derive(Clone, Copy, PartialEq, VariantArray)]
+enum Kind {
+    PreferredName,
+    AnyName,
+    /// The words of any name, or of a broad or narrow synonym.
+    Scoped,
+    WithParent,
+    Partial,
 }
+
+/// For each kind, one side's keys with their entities, sorted.
+pub struct Inverted(Vec<Vec<(Key, EntityId)>>);
 
 fn named(entity: &Entity) -> impl Iterator<Item = &Term> {
     entity.terms.iter().filter(|term| !term.stems.is_empty())
@@ -42,11 +38,44 @@ fn partial_keys(stems: &[Key]) -> impl Iterator<Item = Key> {
     (0..dropped).map(|gap| key(&[&stems[..gap], &stems[gap + 1..]].concat())).chain([key(stems)])
 }
 
-fn pairs_of(task: &Task, holders: &[Holders], most: usize) -> impl Iterator<Item = Pair> {
-    let is_list = task.is_list();
-    let count = move |[sources, targets]: &Holders| if is_list { 1 } else { sources.len() } * targets.len();
-    let telling = holders.iter().filter(move |holders| count(holders) <= most);
-    telling.flat_map(|[sources, targets]| sources.iter().flat_map(move |&a| targets.iter().map(move |&b| [a, b])))
+impl Kind {
+    fn keys(self, index: &Index, entity: &Entity) -> Vec<Key> {
+        match self {
+            Self::PreferredName => named(entity).take(1).map(|term| key(&term.letters)).collect(),
+            Self::AnyName => named(entity).map(|term| key(&term.letters)).collect(),
+            Self::Scoped => {
+                let synonyms = entity.broad_synonyms.iter().chain(&entity.narrow_synonyms);
+                synonyms.chain(named(entity).map(|term| &term.word_set)).map(key).collect()
+            }
+            Self::WithParent => {
+                let parent = entity.parent().map_or(&[][..], |parent| &index[parent].name().word_set);
+                named(entity).take(1).map(|term| key(&as_set([&term.word_set, parent].concat()))).collect()
+            }
+            Self::Partial => named(entity).flat_map(|term| partial_keys(&term.stems)).collect(),
+        }
+    }
+}
+
+impl Inverted {
+    pub fn new(index: &Index) -> Self {
+        let of_kind = |kind: &Kind| {
+            let included = index.ids().filter(|&id| !index.ontology[id].is_excluded);
+            as_set(included.flat_map(|id| kind.keys(index, &index[id]).into_iter().map(move |key| (key, id))).collect())
+        };
+        Self(Kind::VARIANTS.par_iter().map(of_kind).collect())
+    }
+}
+
+/// The pairs that share a key of some kind, unless that has more than `most`.
+fn pairs_of<'a>(task: &'a Task, sides: [&'a Inverted; 2], kind: Kind, most: usize) -> impl Iterator<Item = Pair> {
+    let [sources, targets] = sides.map(|inverted| &inverted.0[kind as usize]);
+    sources.chunk_by(|a, b| a.0 == b.0).flat_map(move |sources| {
+        let rest = &targets[targets.partition_point(|entry| entry.0 < sources[0].0)..];
+        let count = rest.iter().take(most + 1).take_while(|entry| entry.0 == sources[0].0).count();
+        let is_telling = if task.is_list() { 1 } else { sources.len() } * count <= most;
+        let targets = &rest[..if is_telling { count } else { 0 }];
+        sources.iter().flat_map(move |source| targets.iter().map(move |target| [source.1, target.1]))
+    })
 }
 
 pub struct Keyed {
@@ -57,42 +86,27 @@ pub struct Keyed {
 }
 
 impl Keyed {
-    pub fn new(task: &Task) -> Self {
-        let with_parent = |index: &Index, entity: &Entity| {
-            let parent = entity.parent().map_or(&[][..], |parent| &index[parent].name().word_set);
-            named(entity).take(1).map(|term| key(&as_set([&term.word_set, parent].concat()))).collect()
-        };
-        let scoped = |_: &Index, entity: &Entity| {
-            let synonyms = entity.broad_synonyms.iter().chain(&entity.narrow_synonyms);
-            synonyms.chain(named(entity).map(|term| &term.word_set)).map(key).collect()
-        };
-        // From the surest kind of key to the least sure.
-        let (whole_names, others) = rayon::join(
-            || {
-                [
-                    invert(task, |_, entity| named(entity).take(1).map(|term| key(&term.letters)).collect()),
-                    invert(task, |_, entity| named(entity).map(|term| key(&term.letters)).collect()),
-                    invert(task, scoped),
-                    invert(task, with_parent),
-                ]
-            },
-            || invert(task, |_, entity| named(entity).flat_map(|term| partial_keys(&term.stems)).collect()),
-        );
+    pub fn new(task: &Task, sides: [&Inverted; 2]) -> Self {
         let mut anchors = task.given_equivalents();
-        let contractions = Vec::from_iter(task.contractions.iter().map(|pair| pair.map(|id| vec![id])));
         // Many terms of a list may mean one class.
-        for holders in whole_names.iter().chain([&contractions]).filter(|_| !task.is_list()) {
-            anchor(task, holders, &mut anchors);
+        if !task.is_list() {
+            for &kind in Kind::VARIANTS.iter().filter(|&&kind| kind != Kind::Partial) {
+                anchor(task, pairs_of(task, sides, kind, 1), &mut anchors);
+            }
+            anchor(task, task.contractions.iter().copied(), &mut anchors);
         }
-        let whole = whole_names.iter().flat_map(|holders| pairs_of(task, holders, MOST_PAIRS_PER_KEY));
-        Self { pairs: whole.chain(pairs_of(task, &others, MOST_PAIRS_PER_PARTIAL_KEY)).collect(), anchors }
+        let most = |kind| if kind == Kind::Partial { MOST_PAIRS_PER_PARTIAL_KEY } else { MOST_PAIRS_PER_KEY };
+        Self {
+            pairs: Kind::VARIANTS.iter().flat_map(|&kind| pairs_of(task, sides, kind, most(kind))).collect(),
+            anchors,
+        }
     }
 }
 
 /// Anchors the free entities that have a name to themselves, and no other such partner.
-fn anchor(task: &Task, holders: &[Holders], anchors: &mut Equivalents) {
+fn anchor(task: &Task, pairs: impl Iterator<Item = Pair>, anchors: &mut Equivalents) {
     let is_open = |pair: &Pair| Side::BOTH.iter().all(|&side| anchors[side][pair[side]].is_none());
-    let sole = pairs_of(task, holders, 1).filter(|pair| {
+    let sole = pairs.filter(|pair| {
         is_open(pair) && !task.given.contains_key(pair) && (task.contractions.contains(pair) || task.share_name(*pair))
     });
     let sole = as_set(sole.collect());

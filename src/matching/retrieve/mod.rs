@@ -5,7 +5,10 @@ mod containment;
 mod keys;
 mod look_up;
 mod nearest;
+mod postings;
 mod similarity;
+
+use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
 
@@ -16,11 +19,15 @@ pub use similarity::{Candidate, Similarity, WordCoverage};
 use super::pairs::{EntityId, Equivalents, Pair, Side};
 use super::task::Task;
 use crate::Result;
+use crate::once::get_or_try;
 use crate::sets::as_set;
 
 /// How many of the most similar entities stay, and how many of those bring their parents and grandparents along.
 const MOST_SIMILAR: Quota = Quota { free: 12, anchored: 3 };
 const WITH_ANCESTORS: Quota = Quota { free: 4, anchored: 1 };
+/// An alignment halves those numbers for an entity without an anchor where both sides have more entities than the
+/// first size, and halves them all once more beyond the second.
+const LARGE: [usize; 2] = [2500, 100_000];
 /// How many children of its parent's likely partner an entity is tried against, and how many are looked at for that.
 const COUSINS: usize = 3;
 const COUSINS_LOOKED_AT: usize = 256;
@@ -45,7 +52,14 @@ pub struct Candidates {
     pub guides: Equivalents,
     /// Each entity's anchor or most similar partner.
     pub links: Links,
-    pub confirmed: [Option<Confirmed>; 2],
+    pub confirmed: [Option<Arc<Confirmed>>; 2],
+}
+
+/// What is laid out of a target to search it. The batches of a list share that work.
+#[derive(Default)]
+pub struct TargetTables {
+    keys: OnceLock<keys::Inverted>,
+    nearest: nearest::Tables,
 }
 
 /// One side's search of the other.
@@ -68,14 +82,17 @@ impl<'a> Search<'a> {
     }
 
     fn quota(&self, id: EntityId, quota: &Quota) -> usize {
-        if self.anchors[id].is_some() { quota.anchored } else { quota.free }
+        let smaller = self.task.indexes[0].entities.len().min(self.task.indexes[1].entities.len());
+        let [is_large, is_huge] = LARGE.map(|size| smaller > size && !self.task.is_mapping && !self.task.is_list());
+        let count = if self.anchors[id].is_some() { quota.anchored } else { quota.free >> usize::from(is_large) };
+        count >> usize::from(is_huge)
     }
 
     fn most_similar(&self, id: EntityId, partners: impl Iterator<Item = EntityId>, count: usize) -> Vec<EntityId> {
         let rate = |partner| (similarity::rough(self.task, self.side.pair(id, partner)), partner);
         let mut rated: Vec<_> = as_set(partners.collect()).into_iter().map(rate).collect();
         rated.sort_by(|a, b| b.0.total_cmp(&a.0));
-        rated.into_iter().take(count).map(|(_, partner)| partner).collect()
+        rated.iter().take(count).map(|&(_, partner)| partner).collect()
     }
 
     fn likeliest(&self, id: EntityId) -> Option<EntityId> {
@@ -109,16 +126,21 @@ impl<'a> Search<'a> {
             ids.clone().map(|id| links.of_descendants(self.task, self.side, id).containers()).collect();
         let pairs = ids.flat_map_iter(|id| {
             let partners = self.relatives(id, guides, &containers).into_iter().chain(self.similar[id].iter().copied());
-            partners.map(move |partner| self.side.pair(id, partner))
+            as_set(partners.collect()).into_iter().map(move |partner| self.side.pair(id, partner))
         });
         pairs.collect()
     }
 }
 
 impl Candidates {
-    pub fn new(task: &Task) -> Result<Self> {
-        let keys::Keyed { mut pairs, anchors } = keys::Keyed::new(task);
-        pairs.extend(task.contractions.iter().chain(task.given.keys()));
+    /// `shared` may come only from lists with the same target.
+    pub fn new(task: &Task, shared: Option<&TargetTables>) -> Result<Self> {
+        let keys::Keyed { mut pairs, anchors } = {
+            let (own, inverted) = (OnceLock::new(), |side: Side| keys::Inverted::new(&task.indexes[side]));
+            let target = get_or_try(shared.map_or(&own, |shared| &shared.keys), || Ok(inverted(Side::Target)))?;
+            keys::Keyed::new(task, [&inverted(Side::Source), target])
+        };
+        pairs.extend(task.contractions.iter().chain(task.given.keys()).chain(task.identifiers.links.keys()));
         let mut rivals = Vec::new();
         let mut add = |side: Side, found: &mut dyn Iterator<Item = Pair>| {
             if side == Side::Target && task.is_one_way { &mut rivals } else { &mut pairs }.extend(found);
@@ -126,10 +148,15 @@ impl Candidates {
         let (mut searches, mut confirmed) = (Vec::new(), [None, None]);
         // The target's search of a list would make the terms rivals.
         for side in Side::BOTH.into_iter().filter(|&side| side == Side::Source || !task.is_list()) {
-            let found = nearest::search(task, side, &anchors[side])?;
+            let found = nearest::search(
+                task,
+                side,
+                &anchors[side],
+                shared.map_or(&Default::default(), |shared| &shared.nearest),
+            )?;
             add(side, &mut found.kept.into_iter().chain(look_up::pairs(task, side, &anchors[side])));
             searches.push(Search::new(task, side, &anchors, &found.pool));
-            confirmed[side] = Confirmed::new(task, side)?;
+            confirmed[side] = Confirmed::new(task, side)?.map(Arc::new);
             for (confirmed, id) in
                 confirmed[side].iter().flat_map(|all| task.indexes[side].ids().map(move |id| (all, id)))
             {
@@ -147,20 +174,26 @@ impl Candidates {
             }),
         );
         searches.iter().for_each(|search| add(search.side, &mut search.pairs(&guides, &links).into_iter()));
-        let is_embedded =
-            |&pair: &Pair| Side::BOTH.iter().all(|&side| !task.view(pair, side).own.embeddings.name.is_empty());
-        pairs.retain(is_embedded);
-        pairs.extend(task.identifiers.links.keys());
-        let all = measured(task, pairs);
-        rivals.retain(|pair| is_embedded(pair) && all.binary_search_by_key(pair, |known| known.pair).is_err());
-        Ok(Self { rivals: measured(task, rivals), all, anchors, guides, links, confirmed })
+        drop(searches);
+        let all = measured(task, pairs, |_| true);
+        let rivals = measured(task, rivals, |pair| all.binary_search_by_key(pair, |known| known.pair).is_err());
+        Ok(Self { rivals, all, anchors, guides, links, confirmed })
     }
 }
 
-fn measured(task: &Task, mut pairs: Vec<Pair>) -> Vec<Candidate> {
-    pairs.retain(|&pair| task.given.contains_key(&pair) || !is_only_context(task, pair));
-    pairs.par_sort_unstable();
+/// The distinct pairs that are new, and of which anything is known.
+fn measured(task: &Task, mut pairs: Vec<Pair>, is_new: impl Fn(&Pair) -> bool + Sync) -> Vec<Candidate> {
+    pairs.par_sort_unstable_by_key(|&[source, target]| (source as u64) << 32 | target as u64);
     pairs.dedup();
+    let is_wanted = |&pair: &Pair| {
+        let is_embedded = Side::BOTH.iter().all(|&side| !task.view(pair, side).own.embeddings.name.is_empty());
+        (is_embedded || task.identifiers.links.contains_key(&pair))
+            && (task.given.contains_key(&pair) || !is_only_context(task, pair))
+            && is_new(&pair)
+    };
+    let mut wanted = Vec::from_par_iter(pairs.par_iter().map(is_wanted)).into_iter();
+    pairs.retain(|_| wanted.next() == Some(true));
+    pairs.shrink_to_fit();
     pairs.into_par_iter().map(|pair| Candidate::new(task, pair)).collect()
 }
 

@@ -2,6 +2,7 @@
 
 use strum::{EnumCount, IntoStaticStr, VariantArray};
 
+use crate::matching::fixed::Fixed;
 use crate::matching::index::Term;
 use crate::matching::pairs::{Pair, Side};
 use crate::matching::task::{CONTRACTED, Task, View};
@@ -45,10 +46,9 @@ pub struct WordCoverage {
 #[derive(Clone)]
 pub struct Candidate {
     pub pair: Pair,
-    /// The positions of the two names that are most alike; the preferred ones if none are.
-    pub names: [usize; 2],
-    pub coverage: [WordCoverage; 2],
-    similarities: [f32; Similarity::COUNT],
+    names: [u8; 2],
+    coverage: [[Fixed; 2]; 2],
+    pub similarities: [Fixed; Similarity::COUNT],
 }
 
 /// A quick blend of similarities, to rank many neighbours by.
@@ -56,8 +56,9 @@ pub fn rough(task: &Task, pair: Pair) -> f32 {
     let View { own, other, .. } = task.view(pair, Side::Source);
     let [first, second] = Side::BOTH.map(|side| &task.tfidf.vectors[side][pair[side]]);
     let (own, other) = (&own.embeddings, &other.embeddings);
-    0.25 * own.overall.cosine(&other.overall)
-        + 0.25 * own.centred.cosine(&other.centred)
+    let overall = own.overall.cosine(&other.overall);
+    0.25 * overall
+        + 0.25 * task.centring.cosine(pair, overall)
         + 0.3 * own.name.cosine(&other.name)
         + 0.2 * first.names[0].words.cosine(&second.names[0].words)
 }
@@ -111,6 +112,7 @@ impl Candidate {
         let terms = task.terms(pair, names);
         let coverage = Side::BOTH.map(|side| word_coverage(task, side, terms[side], terms[side.other()]));
         let [own, other] = Side::BOTH.map(|side| &task.view(pair, side).own.embeddings);
+        let overall = own.overall.cosine(&other.overall);
         let mut similarities = [
             trigrams,
             words,
@@ -121,22 +123,33 @@ impl Candidate {
             own.with_path.cosine(&other.with_path),
             own.with_descendants.cosine(&other.with_descendants),
             own.with_definition.cosine(&other.with_definition),
-            own.overall.cosine(&other.overall),
-            own.centred.cosine(&other.centred),
+            overall,
+            task.centring.cosine(pair, overall),
             0.0,
             own.described.cosine(&other.described),
             own.definition.cosine(&other.name).max(other.definition.cosine(&own.name)),
         ];
         let mean = Similarity::Mean as usize;
         similarities[mean] = similarities[..mean].iter().sum::<f32>() / mean as f32;
-        Self { pair, names, coverage, similarities }
+        Self {
+            pair,
+            names: names.map(|name| name as u8),
+            coverage: coverage.map(|WordCoverage { mean, lowest }| [mean.into(), lowest.into()]),
+            similarities: similarities.map(Fixed::from),
+        }
     }
-}
 
-impl std::ops::Index<Similarity> for Candidate {
-    type Output = f32;
+    /// The positions of the two names that are most alike; the preferred ones if none are.
+    pub fn names(&self) -> [usize; 2] {
+        self.names.map(usize::from)
+    }
 
-    fn index(&self, similarity: Similarity) -> &f32 {
-        &self.similarities[similarity as usize]
+    pub fn coverage(&self, side: Side) -> WordCoverage {
+        let [mean, lowest] = self.coverage[side].map(Fixed::get);
+        WordCoverage { mean, lowest }
+    }
+
+    pub fn get(&self, similarity: Similarity) -> f32 {
+        self.similarities[similarity as usize].get()
     }
 }

@@ -133,15 +133,13 @@ impl Combiner {
     fn unpack(packed: &[u8]) -> Result<Self> {
         let path = Path::new("the built-in combiner");
         let json = std::io::read_to_string(flate2::read::GzDecoder::new(packed));
-        Self::parse(&json.map_err(|error| Error::content(path, None, error.to_string()))?, path)
+        let json = json.map_err(|error| Error::content(path, None, error.to_string()))?;
+        Ok(files::parse_json::<Stored<Network>>(&json, path)?.into())
     }
 
     /// Reads what [`Combiner::to_json`] wrote, in this or an earlier version.
     pub fn from_path(path: &Path) -> Result<Self> {
-        Self::parse(&files::read_text(path)?, path)
-    }
-
-    fn parse(json: &str, path: &Path) -> Result<Self> {
+        let json = &files::read_text(path)?;
         let combiner: Self = match files::format_of(json, path, FORMAT)? {
             FORMAT => files::parse_json::<Stored<Network>>(json, path)?.into(),
             _ => files::parse_json::<Stored<Table>>(json, path)?.into(),

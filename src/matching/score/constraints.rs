@@ -20,10 +20,10 @@ impl Evidence {
                 let chances = &mut self.probabilities.0;
                 chances[instead as usize] += std::mem::take(&mut chances[ruled_out as usize]);
             };
-            let is_stated = [Feature::StatedMatch, Feature::SameIri].iter().any(|&link| features[link] > SURE);
+            let is_stated = [Feature::StatedMatch, Feature::SameIri].iter().any(|&link| features.get(link) > SURE);
             // Two dictionary words that only look alike, such as `desert` and `dessert`.
-            let is_look_alike = features[Feature::DistinctWords] > 0.0
-                && features[Feature::WordDistance] <= 0.5
+            let is_look_alike = features.get(Feature::DistinctWords) > 0.0
+                && features.get(Feature::WordDistance) <= 0.5
                 && [
                     Feature::SynonymWords,
                     Feature::SwappedWords,
@@ -32,14 +32,14 @@ impl Evidence {
                     Feature::SharedReference,
                 ]
                 .iter()
-                .all(|&link| features[link] == 0.0);
-            if (features[Feature::Contradicts] > 0.0 || is_look_alike) && !is_stated {
+                .all(|&link| features.get(link) == 0.0);
+            if (features.get(Feature::Contradicts) > 0.0 || is_look_alike) && !is_stated {
                 replace(Equal, Cohyponym);
             }
             let is_kind = [Feature::WordnetKind, Feature::WordnetSame, Feature::Compound]
                 .iter()
-                .any(|&kind| features[kind] > 0.0);
-            if features[Feature::WordnetPart] >= 1.0 && !is_kind {
+                .any(|&kind| features.get(kind) > 0.0);
+            if features.get(Feature::WordnetPart) >= 1.0 && !is_kind {
                 replace(side.relation(Narrower), side.relation(PartOf));
             }
         }
@@ -56,7 +56,7 @@ pub fn rule_out_strangers(evidence: &mut Evidence) {
     const STATED: [Feature; 3] = [Feature::StatedNarrower, Feature::InheritedAnchor, Feature::ConfirmedMembers];
     /// A look-up with more weight is of the whole name, in a common sense.
     const LOOSE_LOOK_UP: f32 = 0.8;
-    let are_unrelated = evidence.views.iter().all(|view| view[Feature::SideSimilarity] < UNRELATED[0].1);
+    let are_unrelated = evidence.views.iter().all(|view| view.get(Feature::SideSimilarity) < UNRELATED[0].1);
     for side in Side::BOTH {
         let (own, container) = (&evidence.views[side], &evidence.views[side.other()]);
         let likeness =
@@ -64,11 +64,11 @@ pub fn rule_out_strangers(evidence: &mut Evidence) {
         let is_stranger = UNRELATED.iter().all(|&(similarity, most)| likeness(similarity) < most);
         // Across fields, homonyms mislead the classifier and a loose look-up: a heart is an organ, and so a musical instrument.
         let is_classified = !are_unrelated
-            && own[Feature::Unclassified] == 0.0
-            && own[Feature::ClassifierNarrower].max(own[Feature::ClassifierPart]) > 1.0;
-        let is_looked_up =
-            own[Feature::WordnetKind].max(own[Feature::WordnetPart]) > if are_unrelated { LOOSE_LOOK_UP } else { 0.0 };
-        if is_stranger && !is_classified && !is_looked_up && STATED.iter().all(|&feature| own[feature] == 0.0) {
+            && own.get(Feature::Unclassified) == 0.0
+            && own.get(Feature::ClassifierNarrower).max(own.get(Feature::ClassifierPart)) > 1.0;
+        let is_looked_up = own.get(Feature::WordnetKind).max(own.get(Feature::WordnetPart))
+            > if are_unrelated { LOOSE_LOOK_UP } else { 0.0 };
+        if is_stranger && !is_classified && !is_looked_up && STATED.iter().all(|&feature| own.get(feature) == 0.0) {
             for relation in [Narrower, PartOf] {
                 let chances = &mut evidence.probabilities.0;
                 chances[label_index(None)] += std::mem::take(&mut chances[side.relation(relation) as usize]);
@@ -82,7 +82,8 @@ pub fn rule_out_strangers(evidence: &mut Evidence) {
 pub fn prefer_residuals(task: &Task, evidence: &mut [Evidence]) {
     for (position, side) in (0..evidence.len()).flat_map(|position| Side::BOTH.map(|side| (position, side))) {
         let (view, narrower) = (task.view(evidence[position].pair, side), Some(side.relation(Narrower)));
-        let is_inherited = view.own.descendants == 0 && evidence[position].views[side][Feature::InheritedAnchor] > 0.0;
+        let is_inherited =
+            view.own.descendants == 0 && evidence[position].views[side].get(Feature::InheritedAnchor) > 0.0;
         let rest = view.other.residual_child.filter(|_| is_inherited && !view.own.name().is_residual);
         let Some(Ok(rest)) =
             rest.map(|rest| evidence.binary_search_by_key(&side.pair(view.entity, rest), |found| found.pair))

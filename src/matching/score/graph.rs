@@ -9,17 +9,34 @@ use crate::matching::task::Task;
 pub const CHANNELS: usize = 4;
 const MOST_PARENTS: usize = 3;
 
+/// Stands for no group.
+const NONE: u32 = u32::MAX;
+
 pub struct Graph {
     /// For each row, its group in each channel. In the first that is its entity's number. In the others it is the
     /// row of (parent, partner), of (entity, partner's parent) and of (parent, partner's parent), if that is a candidate.
-    pub groups: Vec<[Option<u32>; CHANNELS]>,
-    pub entities: usize,
+    groups: Vec<[u32; CHANNELS]>,
+    /// For each channel, the pool of each group. Most groups have no members, and no pool.
+    pools: [Vec<u32>; CHANNELS],
+    pub pool_counts: [usize; CHANNELS],
 }
 
 impl Graph {
+    pub fn of_groups(groups: impl Iterator<Item = [Option<u32>; CHANNELS]>) -> Self {
+        let groups: Vec<_> = groups.map(|groups| groups.map(|group| group.unwrap_or(NONE))).collect();
+        let (mut pools, mut pool_counts) = ([(); CHANNELS].map(|()| vec![NONE; groups.len()]), [0; CHANNELS]);
+        for (channel, &group) in groups.iter().flat_map(|groups| groups.iter().enumerate()) {
+            if let Some(pool @ &mut NONE) = pools[channel].get_mut(group as usize) {
+                *pool = pool_counts[channel] as u32;
+                pool_counts[channel] += 1;
+            }
+        }
+        Self { groups, pools, pool_counts }
+    }
+
     /// A graph in which no pair knows of another.
     pub fn unlinked(pairs: usize) -> Self {
-        Self { groups: vec![[None; CHANNELS]; 2 * pairs], entities: 0 }
+        Self::of_groups(std::iter::repeat_n([None; CHANNELS], 2 * pairs))
     }
 
     pub fn new(task: &Task, pairs: &[Pair]) -> Self {
@@ -45,11 +62,20 @@ impl Graph {
                 groups.push([(side == Side::Source || !task.is_list()).then_some(entity), own, other, both]);
             }
         }
-        Self { groups, entities: entities.len() }
+        Self::of_groups(groups.into_iter())
     }
 
-    /// The number of groups in a channel.
-    pub fn group_count(&self, channel: usize) -> usize {
-        if channel == 0 { self.entities } else { self.groups.len() }
+    pub fn rows(&self) -> usize {
+        self.groups.len()
+    }
+
+    #[inline]
+    pub fn group(&self, row: usize, channel: usize) -> Option<usize> {
+        Some(self.groups[row][channel]).filter(|&group| group != NONE).map(|group| group as usize)
+    }
+
+    #[inline]
+    pub fn pool(&self, channel: usize, group: usize) -> Option<usize> {
+        Some(self.pools[channel][group]).filter(|&pool| pool != NONE).map(|pool| pool as usize)
     }
 }

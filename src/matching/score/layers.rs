@@ -2,6 +2,10 @@
 
 use std::ops::Range;
 
+use rayon::prelude::*;
+use rten_simd::SimdUnaryOp;
+use rten_vecmath::Exp;
+
 use super::graph::{CHANNELS, Graph};
 use crate::model::{View, add_scaled, dot, vectorized};
 
@@ -63,33 +67,32 @@ impl Dense {
 /// How many states a row reads in a round: its own and its mirror's, those of the three pairs above it, the means
 /// over both entities' pairs, and the means over the three kinds of pair below it.
 pub const MESSAGES: usize = 10;
-/// Bounds an attention logit, so that its exponential stays finite.
+/// Bounds an attention logit, so that its exponential stays finite and clear of the slow subnormal range.
 const LARGEST_LOGIT: f32 = 12.0;
 
 /// Where one message comes from.
 #[derive(Clone, Copy)]
 enum Origin {
     State(usize),
-    Pool { channel: usize, group: usize },
+    Pool { channel: usize, pool: usize },
 }
 
+#[inline(always)]
 fn origins(graph: &Graph, row: usize) -> [Option<Origin>; MESSAGES] {
-    let ([entity, above @ ..], mirror) = (graph.groups[row], row ^ 1);
-    let [own, other] =
-        [entity, graph.groups[mirror][0]].map(|group| Some(Origin::Pool { channel: 0, group: group? as usize }));
-    let [first, second, third] = above.map(|row| Some(Origin::State(row? as usize)));
-    let below = |channel| Some(Origin::Pool { channel, group: row });
+    let (mirror, pool) = (row ^ 1, |channel, group| Some(Origin::Pool { channel, pool: graph.pool(channel, group)? }));
+    let (of_entity, above) =
+        (|row| pool(0, graph.group(row, 0)?), |channel| graph.group(row, channel).map(Origin::State));
     [
         Some(Origin::State(row)),
         Some(Origin::State(mirror)),
-        first,
-        second,
-        third,
-        own,
-        other,
-        below(1),
-        below(2),
-        below(3),
+        above(1),
+        above(2),
+        above(3),
+        of_entity(row),
+        of_entity(mirror),
+        pool(1, row),
+        pool(2, row),
+        pool(3, row),
     ]
 }
 
@@ -103,25 +106,24 @@ pub struct Pools {
     means: [Vec<f32>; CHANNELS],
 }
 
-/// Each row with each of its channels and its group there.
-fn memberships(graph: &Graph) -> impl Iterator<Item = (usize, usize, usize)> {
-    let rows = graph.groups.iter().enumerate();
-    rows.flat_map(|(row, groups)| {
-        (0..CHANNELS).filter_map(move |channel| Some((row, channel, groups[channel]? as usize)))
-    })
+/// Each row that has a pool in a channel, with that pool.
+fn members(graph: &Graph, channel: usize) -> impl Iterator<Item = (usize, usize)> {
+    (0..graph.rows()).filter_map(move |row| Some((row, graph.pool(channel, graph.group(row, channel)?)?)))
 }
 
 impl Pools {
-    pub fn new(graph: &Graph, states: &[f32], width: usize, logits: Vec<f32>) -> Self {
-        let attention: Vec<_> = logits.into_iter().map(|logit| logit.min(LARGEST_LOGIT).exp()).collect();
-        let mut totals: [_; CHANNELS] = std::array::from_fn(|channel| vec![1.0; graph.group_count(channel)]);
-        let mut means: [_; CHANNELS] = std::array::from_fn(|channel| vec![0.0; graph.group_count(channel) * width]);
-        memberships(graph)
-            .for_each(|(row, channel, group)| totals[channel][group] += attention[row * CHANNELS + channel]);
-        for (row, channel, group) in memberships(graph) {
-            let share = attention[row * CHANNELS + channel] / totals[channel][group];
-            add_scaled(&mut means[channel][group * width..][..width], share, &states[row * width..][..width]);
-        }
+    pub fn new(graph: &Graph, states: &[f32], width: usize, mut attention: Vec<f32>) -> Self {
+        let mut totals = graph.pool_counts.map(|count| vec![1.0; count]);
+        let mut means = graph.pool_counts.map(|count| vec![0.0; count * width]);
+        attention.iter_mut().for_each(|logit| *logit = logit.clamp(-5.0 * LARGEST_LOGIT, LARGEST_LOGIT));
+        Exp {}.map_mut(&mut attention);
+        totals.par_iter_mut().zip(&mut means).enumerate().for_each(|(channel, (totals, means))| {
+            members(graph, channel).for_each(|(row, pool)| totals[pool] += attention[row * CHANNELS + channel]);
+            for (row, pool) in members(graph, channel) {
+                let share = attention[row * CHANNELS + channel] / totals[pool];
+                add_scaled(&mut means[pool * width..][..width], share, &states[row * width..][..width]);
+            }
+        });
         Self { width, attention, totals, means }
     }
 
@@ -131,8 +133,8 @@ impl Pools {
         for origin in rows.flat_map(|row| origins(graph, row)) {
             match origin {
                 Some(Origin::State(row)) => messages.extend_from_slice(&states[row * width..][..width]),
-                Some(Origin::Pool { channel, group }) => {
-                    messages.extend_from_slice(&self.means[channel][group * width..][..width])
+                Some(Origin::Pool { channel, pool }) => {
+                    messages.extend_from_slice(&self.means[channel][pool * width..][..width])
                 }
                 None => messages.resize(messages.len() + width, 0.0),
             }
@@ -151,8 +153,8 @@ impl Pools {
                     for (origin, d_message) in origins(graph, row).into_iter().zip(d_messages.chunks(width)) {
                         match origin {
                             Some(Origin::State(row)) => add_scaled(&mut d_states[row * width..], 1.0, d_message),
-                            Some(Origin::Pool { channel, group }) => {
-                                add_scaled(&mut d_means[channel][group * width..], 1.0, d_message)
+                            Some(Origin::Pool { channel, pool }) => {
+                                add_scaled(&mut d_means[channel][pool * width..], 1.0, d_message)
                             }
                             None => {}
                         }
@@ -160,13 +162,15 @@ impl Pools {
                 }
             },
         );
-        for (row, channel, group) in memberships(graph) {
+        for (channel, (row, pool)) in
+            (0..CHANNELS).flat_map(|channel| members(graph, channel).map(move |it| (channel, it)))
+        {
             let (d_mean, mean) =
-                (&d_means[channel][group * width..][..width], &self.means[channel][group * width..][..width]);
+                (&d_means[channel][pool * width..][..width], &self.means[channel][pool * width..][..width]);
             let (state, attention) = (&states[row * width..][..width], self.attention[row * CHANNELS + channel]);
-            let share = attention / self.totals[channel][group];
+            let share = attention / self.totals[channel][pool];
             add_scaled(&mut d_states[row * width..], share, d_mean);
-            if attention < LARGEST_LOGIT.exp() {
+            if attention < 0.999 * LARGEST_LOGIT.exp() {
                 d_logits[row * CHANNELS + channel] = share * (dot(d_mean, state) - dot(d_mean, mean));
             }
         }

@@ -10,7 +10,7 @@ use super::layers::{Dense, MESSAGES, Pools};
 use crate::alignment::{LABELS, Relation};
 use crate::matching::features::{Column, Evidence};
 use crate::matching::task::Task;
-use crate::model::{Probabilities, add_scaled};
+use crate::model::{Probabilities, add_scaled, vectorized};
 
 pub const RELATIONS: usize = Relation::ALL.len();
 /// The pairs in one matrix product, few enough for the core's cache.
@@ -144,12 +144,28 @@ impl Network {
 
     /// Two rows of inputs for each pair.
     pub fn inputs<'a>(&self, evidence: impl ExactSizeIterator<Item = &'a Evidence>) -> Vec<f32> {
-        let positions: Vec<_> = self.features.iter().map(|column| column.position()).collect();
-        let mut inputs = Vec::with_capacity(2 * evidence.len() * positions.len());
-        for features in evidence.flat_map(|evidence| &evidence.views) {
-            let columns = positions.iter().zip(&self.means).zip(&self.scales);
-            inputs.extend(columns.map(|((&position, mean), scale)| (features.0[position] - mean) * scale));
-        }
+        // Neighbouring columns are converted together, which vectorizes.
+        let runs = self.features.chunk_by(|a, b| a.position() + 1 == b.position());
+        let runs: Vec<_> = runs.map(|run| run[0].position()..run[0].position() + run.len()).collect();
+        let mut inputs = vec![0.0; 2 * evidence.len() * self.features.len()];
+        vectorized(
+            #[inline(always)]
+            || {
+                for (row, features) in inputs.chunks_mut(self.features.len()).zip(evidence.flat_map(|it| &it.views)) {
+                    let mut start = 0;
+                    for run in &runs {
+                        row[start..]
+                            .iter_mut()
+                            .zip(&features.0[run.clone()])
+                            .for_each(|(input, value)| *input = value.get());
+                        start += run.len();
+                    }
+                    for ((input, mean), scale) in row.iter_mut().zip(&self.means).zip(&self.scales) {
+                        *input = (*input - mean) * scale;
+                    }
+                }
+            },
+        );
         inputs
     }
 
@@ -194,21 +210,27 @@ impl Network {
         let (layout, width) = (self.layout(), usize::from(self.shape.state));
         let pairs = evidence.iter().map(|evidence| evidence.pair).filter(|_| self.shape.rounds > 0);
         let graph = Graph::new(task, &Vec::from_iter(pairs));
+        let mut next = Vec::new();
         let logits = self.decode(&layout, |weights| {
-            let encoded =
-                evidence.par_chunks(BLOCK).map(|block| self.encode(&layout, weights, &self.inputs(block.iter())));
-            let (scores, states): (Vec<_>, Vec<_>) = encoded.map(<(_, _)>::from).unzip();
-            let mut states = states.concat();
+            let [mut scores, mut states] = [RELATIONS, width].map(|width| vec![0.0; 2 * evidence.len() * width]);
+            let rooms = states.chunks_mut(2 * BLOCK * width.max(1)).chain(std::iter::repeat_with(Default::default));
+            let rooms = Vec::from_iter(scores.chunks_mut(2 * BLOCK * RELATIONS).zip(rooms));
+            evidence.par_chunks(BLOCK).zip(rooms).for_each(|(block, (scores, states))| {
+                let encoded = self.encode(&layout, weights, &self.inputs(block.iter()));
+                scores.copy_from_slice(&encoded[0]);
+                states.copy_from_slice(&encoded[1]);
+            });
             for Round { attention, update } in &layout.rounds {
                 let pools = Pools::new(&graph, &states, width, attention.forward(weights, &states));
-                let mut next = states.clone();
+                next.resize(states.len(), 0.0);
                 next.par_chunks_mut(2 * BLOCK * width).enumerate().for_each(|(block, next)| {
                     let rows = 2 * BLOCK * block..2 * BLOCK * block + next.len() / width;
+                    next.copy_from_slice(&states[rows.start * width..rows.end * width]);
                     add_scaled(next, 1.0, &update.forward(weights, &pools.messages(&graph, &states, rows)));
                 });
-                states = next;
+                std::mem::swap(&mut states, &mut next);
             }
-            [scores.concat(), states]
+            [scores, states]
         });
         set_probabilities(evidence, logits);
     }

@@ -85,7 +85,7 @@ pub fn rank<'a>(
     let mut pairs: Vec<_> = pairs.collect();
     let chances =
         |evidence: &Evidence| [Equal, Narrower, Broader].map(|it| side.view(evidence.probabilities)[Some(it)]);
-    let fit = |evidence: &Evidence| chances(evidence)[..2].iter().sum::<f32>();
+    let fit = |evidence: &Evidence| side.fit(evidence.probabilities);
     pairs.sort_by(|a, b| fit(b).total_cmp(&fit(a)));
     // An entity seldom has more than one place, but each pair was scored for itself.
     let scale = pairs.iter().map(|evidence| fit(evidence)).sum::<f32>().max(1.0).recip();

@@ -1,6 +1,8 @@
 //! Names that shorten a name of the other side, after AML (Faria et al. 2013): `CEO assistant`,
 //! `database admin`, `G3 tumour`.
 
+use std::sync::OnceLock;
+
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -26,7 +28,9 @@ pub fn find(indexes: [&Index; 2]) -> FxHashSet<Pair> {
 /// The preferred names of one side that have several words. Alone, an acronym could stand for too many names.
 struct Names<'a> {
     words: FxHashSet<&'a str>,
-    names: FxHashMap<String, Vec<EntityId>>,
+    index: &'a Index<'a>,
+    /// Made when a name first has a contraction among the words.
+    names: OnceLock<FxHashMap<String, Vec<EntityId>>>,
 }
 
 /// A word that WordNet has with another meaning is no acronym. It has most pairs of letters as symbols, so those pass.
@@ -39,16 +43,24 @@ fn may_be_acronym(word: &str, expansion: &[&str]) -> bool {
 }
 
 impl<'a> Names<'a> {
-    fn new(index: &'a Index) -> Self {
-        let (mut words, mut names) = (FxHashSet::default(), FxHashMap::<_, Vec<_>>::default());
-        for (id, all) in
-            index.ids().map(|id| (id, content_words(&index[id].name().text))).filter(|(_, all)| all.len() > 1)
-        {
-            words.extend(all.iter().copied());
-            let bearers = names.entry(word_key(all)).or_default();
-            bearers.extend((bearers.is_empty() || index.is_list).then_some(id));
-        }
-        Self { words, names }
+    fn new(index: &'a Index<'a>) -> Self {
+        Self { words: Self::all(index).flat_map(|(_, words)| words).collect(), index, names: OnceLock::new() }
+    }
+
+    fn all(index: &'a Index) -> impl Iterator<Item = (EntityId, Vec<&'a str>)> {
+        index.ids().map(|id| (id, content_words(&index[id].name().text))).filter(|(_, words)| words.len() > 1)
+    }
+
+    fn bearers<'w>(&self, words: impl IntoIterator<Item = &'w str>) -> Option<&Vec<EntityId>> {
+        let names = self.names.get_or_init(|| {
+            let mut names = FxHashMap::<_, Vec<_>>::default();
+            for (id, words) in Self::all(self.index) {
+                let bearers = names.entry(word_key(words)).or_default();
+                bearers.extend((bearers.is_empty() || self.index.is_list).then_some(id));
+            }
+            names
+        });
+        names.get(&word_key(words))
     }
 
     /// The entities whose name is `name` with some words cut to their initials, with two run together, or with a
@@ -62,14 +74,13 @@ impl<'a> Names<'a> {
             let joined = (span.len() == 2).then(|| self.words.get(&*run.concat())).flatten();
             acronym.into_iter().chain(joined).map(move |&word| (span.clone(), word))
         });
-        let found = contracted.filter_map(|(span, word)| {
-            self.names.get(&word_key([&words[..span.start], &[word], &words[span.end..]].concat()))
-        });
+        let found = contracted
+            .filter_map(|(span, word)| self.bearers([&words[..span.start], &[word], &words[span.end..]].concat()));
         let number = words.iter().find(|word| word.bytes().all(|byte| byte.is_ascii_digit()));
         let coded =
             number.into_iter().flat_map(|number| words.iter().map(move |word| [word, number])).filter_map(|parts| {
                 let code = self.words.get(&*format!("{}{}", initials(&[parts[0]]), parts[1]))?;
-                self.names.get(&word_key(words.iter().filter(|word| !parts.contains(word)).chain([code]).copied()))
+                self.bearers(words.iter().filter(|word| !parts.contains(word)).chain([code]).copied())
             });
         found.chain(coded).flatten().copied().collect()
     }

@@ -27,6 +27,7 @@ pub struct Links {
     pub stated_narrower: [f32; 2],
 }
 
+#[derive(Default)]
 pub struct Identifiers {
     pub links: BTreeMap<Pair, Links>,
     /// The share of the pairs with one IRI whose names agree. It is low where both sides merely count from one.
@@ -40,8 +41,7 @@ type Field = fn(&mut Links) -> &mut f32;
 
 fn holders(index: &Index, values: impl Fn(&Class) -> Vec<String>) -> Holders {
     let mut holders = Holders::default();
-    // A term of a list has nothing but its name.
-    for (id, class) in index.ontology.classes().iter().enumerate().filter(|_| !index.is_list) {
+    for (id, class) in index.ontology.classes().iter().enumerate() {
         as_set(values(class)).into_iter().for_each(|value| holders.entry(value).or_default().push(id));
     }
     holders
@@ -60,6 +60,10 @@ impl Identifiers {
     pub fn new(indexes: [&Index; 2]) -> Self {
         use AnnotationKind::{BroadMatch, CrossReference, ExactMatch, NarrowMatch, Notation};
         const SHORTEST_DEFINITION: usize = 20;
+        // A term of a list has nothing but its name.
+        if indexes[Side::Source].is_list {
+            return Self::default();
+        }
         let by = |values: &dyn Fn(&Class) -> Vec<String>| indexes.map(|index| holders(index, values));
         let references = |kinds: &[AnnotationKind]| {
             by(&|class| kinds.iter().flat_map(|&kind| class.annotated(kind)).map(canonical).collect())

@@ -1,5 +1,6 @@
 //! Two indexes, and what is known of them only together.
 
+mod centring;
 mod contractions;
 mod identifiers;
 mod tfidf;
@@ -9,6 +10,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
+use centring::Centring;
 pub use identifiers::Identifiers;
 pub use tfidf::{Sparse, Tfidf};
 
@@ -32,7 +34,10 @@ pub struct Task<'a> {
     pub is_one_way: bool,
     /// The entities of which the input alignment says that nothing fits them.
     pub unmatched: FxHashSet<(Side, EntityId)>,
+    /// Whether each source is to get a place, so that more of its candidates are worth scoring.
+    pub is_mapping: bool,
     pub tfidf: Tfidf,
+    pub centring: Centring,
     pub identifiers: Identifiers,
     /// The pairs in which one name is the other with some words cut to their initials or run together.
     pub contractions: FxHashSet<Pair>,
@@ -57,10 +62,19 @@ pub fn locate(cell: &Correspondence, [source, target]: [&Ontology; 2]) -> Option
 
 impl<'a> Task<'a> {
     pub fn new(indexes: [Arc<Index<'a>>; 2], trusted: &Alignment) -> Self {
+        Self::weighted_by(indexes, trusted, Tfidf::new)
+    }
+
+    /// The same, where `tfidf` may reuse an earlier task's work.
+    pub fn weighted_by(
+        indexes: [Arc<Index<'a>>; 2],
+        trusted: &Alignment,
+        tfidf: impl FnOnce([&Index; 2]) -> Tfidf + Send,
+    ) -> Self {
         let sides = indexes.each_ref().map(|index| &**index);
         let ontologies = sides.map(|index| index.ontology);
         let (tfidf, (identifiers, contractions)) =
-            rayon::join(|| Tfidf::new(sides), || (Identifiers::new(sides), contractions::find(sides)));
+            rayon::join(|| tfidf(sides), || (Identifiers::new(sides), contractions::find(sides)));
         let is_borrowed = |pair: &Pair| Side::BOTH.iter().any(|&side| ontologies[side][pair[side]].is_borrowed);
         let borrowed = identifiers.same_iris().filter(is_borrowed).map(|pair| (pair, Some(Relation::Equal)));
         let trusted = trusted.correspondences().iter();
@@ -77,15 +91,26 @@ impl<'a> Task<'a> {
             stated.extend(relations.map(|relation| (pair, relation)));
         }
         stated.extend(given.iter().filter_map(|(&pair, &relation)| Some((pair, relation?))));
-        let is_one_way = indexes[Side::Source].is_list;
-        Self { given, stated: as_set(stated), is_one_way, unmatched, indexes, tfidf, identifiers, contractions }
+        let (is_one_way, centring) = (indexes[Side::Source].is_list, Centring::new(sides));
+        Self {
+            given,
+            stated: as_set(stated),
+            is_one_way,
+            is_mapping: false,
+            unmatched,
+            indexes,
+            tfidf,
+            centring,
+            identifiers,
+            contractions,
+        }
     }
 
     /// The same, where only the source's places are wanted. Most classes of a much larger target then have no part in it.
     pub fn for_mapping(self) -> Self {
         const MUCH_LARGER: usize = 8;
         let [sources, targets] = self.indexes.each_ref().map(|index| index.entities.len());
-        Self { is_one_way: self.is_one_way || targets >= MUCH_LARGER * sources, ..self }
+        Self { is_one_way: self.is_one_way || targets >= MUCH_LARGER * sources, is_mapping: true, ..self }
     }
 
     pub fn ontologies(&self) -> [&'a Ontology; 2] {
@@ -137,7 +162,7 @@ impl<'a> Task<'a> {
     }
 
     pub fn word(&self, side: Side, token: &Token) -> &Word {
-        &self.indexes[side].vocabulary.words[token.word]
+        &self.indexes[side].vocabulary.words[token.word()]
     }
 
     /// The positions of the names of a pair that may be compared. Where the entities share a language, a name is

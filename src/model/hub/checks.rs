@@ -5,7 +5,9 @@ use std::time::UNIX_EPOCH;
 
 use sha2::{Digest, Sha256};
 
-use crate::model::checkpoint::{CONFIG, TOKENIZER, WEIGHTS, mapped};
+use crate::files::mapped;
+use crate::model::checkpoint::{CONFIG, TOKENIZER};
+use crate::model::tensors::WEIGHTS;
 use crate::model::{BASE_MODEL, MULTILINGUAL_BASE};
 
 /// The SHA-256 of each file of the built-in models' bases.

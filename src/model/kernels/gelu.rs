@@ -26,6 +26,30 @@ impl Gelu {
             Self::Tanh => ApproxGelu {}.map_mut(x),
         }
     }
+
+    /// Either kind to within .002, for results that are rounded to bytes anyway. It takes a third of the time.
+    pub(super) fn apply_roughly(x: &mut [f32]) {
+        Rough.map_mut(x);
+    }
+}
+
+struct Rough;
+
+impl SimdUnaryOp<f32> for Rough {
+    /// The normal distribution function as an odd polynomial, fitted to reach 0 and 1 at the bounds.
+    #[inline(always)]
+    fn eval<I: Isa>(&self, isa: I, x: I::F32) -> I::F32 {
+        const BOUND: f32 = 3.6;
+        const HIGHEST_FIRST: [f32; 6] =
+            [-4.695_057_7e-7, 2.615_994_6e-5, -6.079_36e-4, 7.792_401e-3, -0.062_445_55, 0.396_361_27];
+        let ops = isa.f32();
+        let bounded = ops.clamp(x, ops.splat(-BOUND), ops.splat(BOUND));
+        let (square, mut sum) = (ops.mul(bounded, bounded), ops.splat(HIGHEST_FIRST[0]));
+        for &coefficient in &HIGHEST_FIRST[1..] {
+            sum = ops.mul_add(sum, square, ops.splat(coefficient));
+        }
+        ops.mul(x, ops.mul_add(bounded, sum, ops.splat(0.5)))
+    }
 }
 
 impl CustomOp1 for Gelu {

@@ -110,7 +110,11 @@ impl CustomOp1 for FeedForward {
         for block in expand.blocks(x) {
             let mut inner = contract.rows();
             expand.each_row(&expand.rows_of(block), inner_bias, |row| {
-                self.gelu.apply(row);
+                if contract.is_int8() {
+                    Gelu::apply_roughly(row)
+                } else {
+                    self.gelu.apply(row)
+                }
                 inner.push(row);
             });
             contract.each_row(&inner, bias, |row| y.extend_from_slice(row));

@@ -19,7 +19,7 @@ pub use gelu::Gelu;
 pub use linear::{FeedForward, Linear};
 pub use norm::AddNorm;
 pub use product::Precision;
-pub(crate) use product::{Packed, View};
+pub(crate) use product::{Packed, Rows, View};
 pub(crate) use simd::{add_scaled, dot, range, round_to_byte, vectorized};
 
 fn slice<'a>(storage: &'a CpuStorage, layout: &Layout) -> Result<&'a [f32]> {

@@ -17,6 +17,8 @@ thread_local! {
 /// The most rows in one product, and a multiple of the height of every kernel's tile.
 const BLOCK: usize = 96;
 const TILE: usize = 24;
+/// The library lays the left side out anew for every so many outputs, unless that is done for it.
+const WIDEST_PASS: usize = 1024;
 const SHAPES_AGREE: &str = "the weights' shapes are checked when they are loaded";
 
 /// The number type of the large matrix products.
@@ -94,6 +96,25 @@ impl Packed {
         Self { inputs, outputs, weights }
     }
 
+    /// The same for rows of signed bytes, each with its scale.
+    pub fn of_bytes<'a>(rows: impl ExactSizeIterator<Item = (&'a [u8], f32)>) -> Self {
+        let (outputs, mut bytes, mut scales) = (rows.len(), Vec::new(), Vec::new());
+        let divisor = if has_spare_bit() { 1.0 } else { 127.0 / 63.0 };
+        for (row, scale) in rows {
+            bytes.reserve(outputs * row.len() - bytes.len());
+            match has_spare_bit() {
+                true => bytes.extend(row.iter().map(|&byte| byte as i8)),
+                false => bytes.extend(row.iter().map(|&byte| round_to_byte(f32::from(byte as i8) / divisor) as i8)),
+            }
+            scales.push(scale * divisor);
+        }
+        Self { inputs: bytes.len() / outputs, outputs, weights: packed(&bytes, scales) }
+    }
+
+    pub fn is_int8(&self) -> bool {
+        matches!(self.weights, Weights::Int8 { .. })
+    }
+
     pub fn outputs(&self) -> usize {
         self.outputs
     }
@@ -136,7 +157,9 @@ impl Packed {
                 y.chunks_mut(self.outputs).for_each(take);
             }
             (Weights::Int8 { matrix, scales, sums }, Rows::Int8 { bytes, scales: row_scales }) => {
-                let bytes = GemmInputA::Unpacked(NdTensorView::from_data([row_scales.len(), self.inputs], &bytes[..]));
+                let bytes = NdTensorView::from_data([row_scales.len(), self.inputs], &bytes[..]);
+                let packed = (self.outputs > WIDEST_PASS).then(|| INTEGER.with(|gemm| gemm.prepack_a(bytes)));
+                let bytes = packed.as_ref().map_or(GemmInputA::Unpacked(bytes), GemmInputA::Packed);
                 // The allocator would give a fresh buffer's pages back to the system, and fault them in again.
                 let mut buffer = PRODUCTS.take();
                 buffer.reserve(row_scales.len() * self.outputs);
@@ -174,6 +197,17 @@ pub enum Rows {
 }
 
 impl Rows {
+    /// Rows of signed bytes, each with its scale.
+    pub fn of_bytes<'a>(rows: impl Iterator<Item = (&'a [u8], f32)>) -> Self {
+        const ZERO: u8 = 128;
+        let (mut bytes, mut scales) = (Vec::new(), Vec::new());
+        for (row, scale) in rows {
+            bytes.extend(row.iter().map(|byte| byte.wrapping_add(ZERO)));
+            scales.push((scale, ZERO.into()));
+        }
+        Self::Int8 { bytes, scales }
+    }
+
     pub fn push(&mut self, row: &[f32]) {
         match self {
             Self::F32(numbers) => numbers.extend_from_slice(row),
@@ -197,11 +231,14 @@ impl Rows {
     }
 }
 
+/// Without VNNI, x86 adds byte products in 16 bits, which weights beyond 7 bits would overflow.
+fn has_spare_bit() -> bool {
+    !INTEGER.with(GemmExecutor::may_saturate)
+}
+
 fn quantize_weights(weights: &[f32], inputs: usize) -> Weights {
-    // Without VNNI, x86 adds byte products in 16 bits, which weights beyond 7 bits would overflow.
-    let largest = if INTEGER.with(GemmExecutor::may_saturate) { 63.0 } else { 127.0 };
-    let mut bytes = vec![0_i8; weights.len()];
-    let (mut scales, mut sums) = (Vec::new(), Vec::new());
+    let largest = if has_spare_bit() { 127.0 } else { 63.0 };
+    let (mut bytes, mut scales) = (vec![0_i8; weights.len()], Vec::new());
     vectorized(
         #[inline(always)]
         || {
@@ -212,11 +249,23 @@ fn quantize_weights(weights: &[f32], inputs: usize) -> Weights {
                     *byte = round_to_byte(weight * scale.recip()) as i8;
                 }
                 scales.push(scale);
-                sums.push(bytes.iter().map(|&byte| i32::from(byte)).sum());
+            }
+        },
+    );
+    packed(&bytes, scales)
+}
+
+fn packed(bytes: &[i8], scales: Vec<f32>) -> Weights {
+    let (inputs, mut sums) = (bytes.len() / scales.len(), vec![0; scales.len()]);
+    vectorized(
+        #[inline(always)]
+        || {
+            for (sum, row) in sums.iter_mut().zip(bytes.chunks(inputs)) {
+                *sum = row.iter().map(|&byte| i32::from(byte)).sum();
             }
         },
     );
     let matrix =
-        INTEGER.with(|gemm| gemm.prepack_b(NdTensorView::from_data([scales.len(), inputs], &bytes[..]).transposed()));
+        INTEGER.with(|gemm| gemm.prepack_b(NdTensorView::from_data([scales.len(), inputs], bytes).transposed()));
     Weights::Int8 { matrix, scales, sums }
 }

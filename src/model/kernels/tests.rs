@@ -51,6 +51,11 @@ fn gelu_equals_candles() -> Result<()> {
     let x = random_tensor(&[4, 21], 5.0, &mut Random::seed_from_u64(1));
     assert!(largest_difference(&x.apply_op1(Gelu::Exact)?, &x.gelu_erf()?) < 1e-5);
     assert!(largest_difference(&x.apply_op1(Gelu::Tanh)?, &x.gelu()?) < 1e-5);
+    let (x, mut rough) = (Tensor::arange_step(-40_f32, 40.0, 0.01, &Device::Cpu)?, Vec::new());
+    rough.extend(x.to_vec1::<f32>()?);
+    Gelu::apply_roughly(&mut rough);
+    let rough = Tensor::new(rough, &Device::Cpu)?;
+    assert!([x.gelu_erf()?, x.gelu()?].iter().all(|exact| largest_difference(&rough, exact) < 0.002));
     Ok(())
 }
 
@@ -63,7 +68,7 @@ fn add_norm_has_the_right_gradient() -> Result<()> {
 fn attention_has_the_right_gradient() -> Result<()> {
     // The unrolled head size, and one that leaves a remainder in every vector width.
     for (size, first_only) in [(32, false), (32, true), (19, false), (19, true)] {
-        let attention = Attention { sequences: [0..3, 3..4, 4..6].into(), heads: 2, first_only };
+        let attention = Attention { sequences: [0..3, 3..4, 4..6].into(), heads: 2, first_only, opening: None };
         check_gradients(&[&[6, 3 * 2 * size]], |x| x[0].apply_op1(attention.clone()))?;
     }
     Ok(())

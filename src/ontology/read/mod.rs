@@ -16,6 +16,7 @@ use std::path::Path;
 
 use oxrdf::Quad;
 
+use super::index_file::IndexFile;
 use super::statements::Statements;
 use super::syntax::Syntax;
 use super::{Column, Ontology, Source};
@@ -23,7 +24,7 @@ use crate::files::{self, Text};
 use crate::{Error, Result, curies};
 use imports::Imports;
 use markup::Markup;
-pub use table::read_pairs;
+pub use table::{LongList, read_pairs};
 
 /// Takes statements as they are read.
 type Sink<'a> = &'a mut dyn FnMut(Quad);
@@ -67,7 +68,7 @@ fn without_owl(text: &Text) -> Error {
 }
 
 impl Ontology {
-    /// Reads RDF, OWL, OBO or a table, gzipped or not, with the imports that are on this machine.
+    /// Reads RDF, OWL, OBO or a table, gzipped or not, with the imports that are on this machine; or an index file.
     /// The content tells the syntax. The path may be a `file:` URL, or `-` for standard input.
     pub fn from_path(path: impl AsRef<Path>) -> Result<Self> {
         Reader::default().read(path.as_ref())
@@ -121,7 +122,12 @@ impl Reader {
 
     /// As [`Ontology::from_path`].
     pub fn read(&self, path: &Path) -> Result<Ontology> {
-        self.read_beside(path, None, &[]).map(|source| source.ontology)
+        self.read_beside(path, None, &[], None).map(|source| source.ontology)
+    }
+
+    /// The same with its rows, and by the columns that are named for a source.
+    pub fn read_source(&self, path: &Path) -> Result<Source> {
+        self.read_beside(path, None, &self.columns[0], None)
     }
 
     /// As [`Ontology::from_paths`].
@@ -131,30 +137,62 @@ impl Reader {
 
     /// The same, with the source's rows.
     pub fn read_with_rows(&self, source: &Path, target: &Path) -> Result<(Source, Ontology)> {
+        self.read_sides(source, target, None)
+    }
+
+    /// The same, but of a long plain list the source is only the first part. The other parts follow.
+    pub fn read_in_parts(&self, source: &Path, target: &Path) -> Result<(Source, Option<LongList>, Ontology)> {
+        let mut rest = None;
+        self.read_sides(source, target, Some(&mut rest)).map(|(first, target)| (first, rest, target))
+    }
+
+    fn read_sides(
+        &self,
+        source: &Path,
+        target: &Path,
+        rest: Option<&mut Option<LongList>>,
+    ) -> Result<(Source, Ontology)> {
         if files::is_standard_input(source) && files::is_standard_input(target) {
             return Err(Error::input_taken());
         }
         let (source, target) = rayon::join(
-            || self.read_beside(source, Some(target), &self.columns[0]),
-            || self.read_beside(target, Some(source), &self.columns[1]),
+            || self.read_beside(source, Some(target), &self.columns[0], rest),
+            || self.read_beside(target, Some(source), &self.columns[1], None),
         );
         Ok((source?, target?.ontology))
     }
 
-    fn read_beside(&self, path: &Path, other_side: Option<&Path>, columns: &[Column]) -> Result<Source> {
+    fn read_beside(
+        &self,
+        path: &Path,
+        other_side: Option<&Path>,
+        columns: &[Column],
+        rest: Option<&mut Option<LongList>>,
+    ) -> Result<Source> {
+        if let Some(file) = IndexFile::open(path)? {
+            let refusal = || {
+                Error::content(path, None, "columns are named for it, but it is an index; name them to `relata index`")
+            };
+            return if columns.is_empty() { file.into_source() } else { Err(refusal()) };
+        }
+        let mut text = Text::open(path)?;
+        if let Some(rest) =
+            rest.filter(|_| self.takes_lists && columns.is_empty() && Syntax::of(&text) == Syntax::Table)
+            && let Some(first) = LongList::first_part(&mut text)?
+        {
+            *rest = Some(LongList::new(text, path, first.rows.len())?);
+            return Ok(first);
+        }
         let imports = if self.is_untrusted { Imports::LeftOut } else { Imports::Local { except: other_side } };
         let mut statements = Statements::new(&self.name_properties);
-        let (text, sink) = (Text::open(path)?, &mut |quad| statements.add(quad));
+        let sink = &mut |quad| statements.add(quad);
         let table = match Syntax::of(&text) {
             Syntax::Table => Some(table::read(text, columns, self.takes_lists, sink)?),
             _ if columns.is_empty() => imports.read(path, text, sink).map(|()| None)?,
             _ => return Err(Error::content(path, None, "columns are named for it, but it is no table")),
         };
         let table = match table {
-            Some(list) if list.is_list => {
-                let terms = list.records.iter().map(|record| (&*record.iri, &*record.label));
-                return Ok(Source::of_table(Ontology::of_terms(terms), list));
-            }
+            Some(list) if list.is_list => return Ok(Source::of_list(list)),
             table => table,
         };
         statements.complete();

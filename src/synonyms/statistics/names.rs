@@ -39,7 +39,7 @@ impl Names {
             let text = text.as_ref()?;
             let (digits, rest): (String, String) = text.chars().partition(|c| c.is_numeric());
             Some(Name {
-                meaning: meanings.next()?,
+                meaning: meanings.next()?.0,
                 trigrams: trigrams(text),
                 digits,
                 unnumbered: fingerprint(rest.trim()),

@@ -183,7 +183,7 @@ impl<'a> Curriculum<'a> {
         let (mut all, nothing) = (Self::default(), Alignment::default());
         let (mut strangers, mut hosts) = (Vec::new(), Vec::new());
         for material @ Material { ontologies, alignment, crosswalk, is_derived, lists, excerpts, .. } in materials {
-            let indexes = [matcher.index(&ontologies[0], Scope::Whole)?, matcher.index(&ontologies[1], Scope::Whole)?];
+            let indexes = matcher.indexes(ontologies.each_ref().map(|ontology| (ontology, Scope::Whole)))?;
             let is_real = crosswalk.is_some() && !is_derived;
             let share = if is_real { USUALLY_REVEALED } else { REVEALED[random.random_range(0..REVEALED.len())] };
             let is_revealed = !is_real && random.random_bool(if *is_derived { 0.5 } else { 0.15 });

@@ -74,7 +74,7 @@ impl Recipe {
             },
             Question::Typed => Self { shape: shape(48, 24, 1), steps: 300, members: 1, ..search },
             Question::Search => search,
-            Question::Place => Self { mix: [(6, 0.8), (3, 0.2), (4, 0.45)], steps: 1000, members: 2, ..search },
+            Question::Place => Self { mix: [(6, 0.8), (3, 0.2), (4, 0.45)], steps: 1000, ..search },
             Question::List => {
                 Self { shape: shape(48, 24, 2), mix: [(4, 0.6), (6, 0.4), (0, 0.0)], steps: 900, members: 2, ..search }
             }
@@ -120,7 +120,7 @@ impl Recipe {
 fn untrained(recipe: &Recipe, sample: &[&Features]) -> Network {
     let (mut features, mut means, mut scales) = (Vec::new(), Vec::new(), Vec::new());
     for column in Column::all().filter(|column| recipe.without.is_none() || column.ground() != recipe.without) {
-        let values = sample.iter().map(|features| f64::from(features.0[column.position()]));
+        let values = sample.iter().map(|features| f64::from(features.at(column)));
         let mean = values.clone().sum::<f64>() / sample.len() as f64;
         let spread = (values.map(|value| (value - mean).powi(2)).sum::<f64>() / sample.len() as f64).sqrt() as f32;
         if spread > 0.0 {
@@ -184,8 +184,7 @@ pub fn fit(recipe: &Recipe, material: &[(Lesson, &[Evidence])], random: &mut Ran
     let sample: Vec<_> = sample.collect();
     let mut network = untrained(recipe, &sample);
     let is_common = |column: &Column| {
-        sample.iter().filter(|features| features.0[column.position()] != 0.0).count() as f32
-            >= RARE * sample.len() as f32
+        sample.iter().filter(|features| features.at(*column) != 0.0).count() as f32 >= RARE * sample.len() as f32
     };
     let common: Vec<_> = network.features.iter().map(is_common).collect();
     if network.features.is_empty() {

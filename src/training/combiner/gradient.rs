@@ -79,7 +79,7 @@ pub fn gradient(
     let (mut states, mut traces) = (layout.encoder.contract.forward(weights, &encoded), Vec::new());
     for Round { attention, update } in &layout.rounds {
         let pools = Pools::new(graph, &states, width, attention.forward(weights, &states));
-        let messages = pools.messages(graph, &states, 0..graph.groups.len());
+        let messages = pools.messages(graph, &states, 0..graph.rows());
         let hidden = update.expand.rectified(weights, &messages);
         let mut next = update.contract.forward(weights, &hidden);
         add_scaled(&mut next, 1.0, &states);
@@ -122,7 +122,7 @@ mod tests {
         let weights = numbers(network.layout().size);
         let above = |row: u32, step: u32| row.checked_sub(2 * step);
         let groups = (0..2 * PAIRS as u32).map(|row| [Some(row % 4), above(row, 1), above(row, 2), above(row, 3)]);
-        let graph = Graph { groups: groups.collect(), entities: 4 };
+        let graph = Graph::of_groups(groups);
         let permitted: Vec<Permitted> =
             (0..PAIRS).map(|pair| std::array::from_fn(|label| label == pair || label == 2 * pair)).collect();
         let objective = |weights: &[f32]| {

@@ -107,7 +107,7 @@ fn usual_mix(material: &[(Lesson, &[Evidence])]) -> Probabilities {
     mix.averaged_with(mix.mirrored())
 }
 
-/// Fits a combiner for the matcher's model once for each omission.
+/// Fits a combiner for the matcher's model once for each omission, and hands each to `take` as it is finished.
 ///
 /// The references of the first cases hold every true pair: with measure 1 if an alignment would state it, less for
 /// a farther ancestor, and 0 if only a search for it should find it. Those of the second, and any case with a
@@ -117,7 +117,8 @@ pub fn fit_combiners(
     cases: [&[Case]; 2],
     omissions: &[Omission],
     seed: u64,
-) -> Result<Vec<Combiner>> {
+    mut take: impl FnMut(&Omission, Combiner) -> Result<()>,
+) -> Result<()> {
     let (materials, random) = (Material::read(matcher, cases, seed)?, &mut Random::seed_from_u64(seed));
     log::info!("indexing {} cases", materials.len());
     let curriculum = Curriculum::new(matcher, &materials, random)?;
@@ -127,16 +128,17 @@ pub fn fit_combiners(
         [&curriculum.searches, &curriculum.lists].map(|all| Vec::from_iter(all.iter().map(Exercise::lesson)));
     log::info!("classifying their references' pairs");
     let plain: Vec<_> = curriculum.plain.iter().map(|&position| lessons[position]).collect();
-    let drawn = alignments::drawn(&plain, &matcher.typer, random)?;
-    let fit = |omission| {
+    let drawn = alignments::drawn(&plain, matcher.typer()?, random)?;
+    let tasks: Vec<_> = lessons.iter().map(|lesson| lesson.task).collect();
+    let fit = |omission| -> Result<Combiner> {
         let random = Random::seed_from_u64(seed);
         let mut fitter = Fitter { combiner: Combiner::unfitted(), omission, lessons: lessons.clone(), random };
-        let mut scored = pipeline::prepare(&searches, &matcher.typer, &mut fitter)?;
+        let mut scored = pipeline::prepare(searches.iter().collect(), matcher.typer()?, &mut fitter)?;
         // The pieces are cut by the probabilities that the pairs have so far, so both networks start from the same.
         let typed = Vec::from_iter(scored.iter().flatten().map(|evidence| evidence.probabilities));
-        pipeline::decide(&searches, &mut scored, Question::Place, &mut fitter)?;
+        pipeline::decide(&tasks, &mut scored, Question::Place, &mut fitter)?;
         scored.iter_mut().flatten().zip(typed).for_each(|(evidence, typed)| evidence.probabilities = typed);
-        pipeline::decide(&searches, &mut scored, Question::Search, &mut fitter)?;
+        pipeline::decide(&tasks, &mut scored, Question::Search, &mut fitter)?;
         fitter.lessons = list_lessons.clone();
         scored.extend(pipeline::search_lists(&lists, &mut fitter)?);
         fitter.lessons = [&lessons[..], &list_lessons].concat();
@@ -148,7 +150,7 @@ pub fn fit_combiners(
         pipeline::judge(&tasks, &mut evidence, Question::Refine, &mut fitter)?;
         Ok(fitter.combiner)
     };
-    omissions.iter().map(fit).collect()
+    omissions.iter().try_for_each(|omission| take(omission, fit(omission)?))
 }
 
 fn searches_of<'a>(exercises: &'a [Exercise]) -> Result<Vec<Search<'a>>> {

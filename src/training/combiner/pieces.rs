@@ -10,7 +10,7 @@ use crate::matching::features::Evidence;
 use crate::matching::index::Index;
 use crate::matching::pairs::{EntityId, Side};
 use crate::matching::score::Question;
-use crate::matching::score::graph::Graph;
+use crate::matching::score::graph::{CHANNELS, Graph};
 use crate::sets::as_set;
 
 /// How many of a partner's likeliest pairs come along as its rivals.
@@ -99,7 +99,9 @@ impl<'a> Surroundings<'a> {
             let rivals = [side, side.other()]
                 .into_iter()
                 .flat_map(move |side| self.pairs[&(side, pair[side])].iter().take(RIVALS));
-            rivals.copied().chain(self.graph.groups[2 * position][1..].iter().flatten().map(|&row| row as usize / 2))
+            rivals
+                .copied()
+                .chain((1..CHANNELS).filter_map(move |channel| Some(self.graph.group(2 * position, channel)? / 2)))
         });
         let (mut around, core) = (as_set(around.collect()), as_set(core.to_vec()));
         around.retain(|position| core.binary_search(position).is_err());

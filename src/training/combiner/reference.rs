@@ -113,7 +113,7 @@ impl Reference {
                 // Two classes that a partial reference leaves out, and that share no name, are seldom equivalent. Unless
                 // some count as wrong, the network learns that a class's best candidate is always right.
                 Some(Equal)
-                    if evidence.views[0][Feature::SameName] == 0.0
+                    if evidence.views[0].get(Feature::SameName) == 0.0
                         && !judge.lists(pair)
                         && key(&pair) % 100 < WRONG_PERCENT =>
                 {

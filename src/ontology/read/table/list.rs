@@ -2,13 +2,13 @@
 
 use super::paths::{SEPARATORS, holds_paths};
 use super::rows::{self, Row};
-use super::sheet::NO_DELIMITER;
+use super::sheet::{NO_DELIMITER, find_header};
 use super::titles::Role;
 
 /// Any other first line is a term.
 const TITLES: [&str; 9] = ["term", "name", "label", "title", "concept", "item", "text", "description", "category"];
 /// In bytes.
-const LONGEST_TERM: usize = 2000;
+pub const LONGEST_TERM: usize = 2000;
 
 fn is_title(line: &str) -> bool {
     let line = line.to_lowercase().replace("categories", "category");
@@ -29,9 +29,9 @@ fn is_code(line: &str) -> bool {
         || line.contains('<') && line.contains('>')
 }
 
-/// The terms with their lines, unless the text has columns, paths or markup. `header` is a row with known titles that
-/// was found under one of the delimiters.
-pub fn terms(text: &str, delimiters: &[u8], header: Option<Row>) -> Option<Vec<Row>> {
+/// The terms with their lines, unless the text has columns, paths or markup.
+pub fn terms(text: &str, delimiters: &[u8]) -> Option<Vec<Row>> {
+    let header = find_header(text, delimiters).map(|(_, row)| row);
     let is_known = |title: &str| Role::of(title) != Role::Unknown;
     if header.as_ref().is_some_and(|header| header.filled().count() > 1 && header.filled().all(is_known)) {
         return None;
@@ -54,12 +54,16 @@ pub fn terms(text: &str, delimiters: &[u8], header: Option<Row>) -> Option<Vec<R
     if has_columns || has_paths || 10 * lines.filter(|line| is_code(line)).count() > total {
         return None;
     }
-    // A spreadsheet pads the rows of one column when another was once used.
-    let padding = delimiters.iter().map(|&delimiter| char::from(delimiter)).collect::<Vec<_>>();
-    rows.iter_mut().for_each(|row| row.cells = vec![rows::tidy(row.cell(0).trim_matches(&padding[..]))]);
-    rows.retain(|row| !row.cell(0).is_empty());
+    unpad(&mut rows, delimiters);
     if total > 1 && rows.first().is_some_and(|row| is_title(row.cell(0))) {
         rows.remove(0);
     }
     (!rows.is_empty()).then_some(rows)
+}
+
+/// A spreadsheet pads the rows of one column when another was once used.
+pub fn unpad(rows: &mut Vec<Row>, delimiters: &[u8]) {
+    let padding = delimiters.iter().map(|&delimiter| char::from(delimiter)).collect::<Vec<_>>();
+    rows.iter_mut().for_each(|row| row.cells = vec![rows::tidy(row.cell(0).trim_matches(&padding[..]))]);
+    rows.retain(|row| !row.cell(0).is_empty());
 }

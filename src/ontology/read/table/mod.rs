@@ -6,6 +6,7 @@ mod codes;
 mod columns;
 mod layout;
 mod list;
+mod long_list;
 mod pairs;
 mod parents;
 mod paths;
@@ -21,6 +22,7 @@ pub(crate) use category::NAMESPACE;
 use category::iri_below;
 pub use columns::Column;
 use layout::{Layout, Shape};
+pub use long_list::LongList;
 pub use pairs::read_pairs;
 pub(crate) use sheet::DELIMITERS;
 use sheet::Sheet;
@@ -47,21 +49,29 @@ pub struct Record {
     pub others: Vec<String>,
 }
 
+impl Table {
+    fn of_terms(terms: Vec<rows::Row>) -> Self {
+        let labels = terms.into_iter().flat_map(|row| row.cells);
+        let records = labels.map(|label| Record { iri: iri_below(NAMESPACE, &label), label, ..Record::default() });
+        Self { titles: Vec::new(), records: records.collect(), is_list: true }
+    }
+}
+
+fn delimiters(text: &Text) -> &'static [u8] {
+    if text.is_sheet { &DELIMITERS[..1] } else { &DELIMITERS }
+}
+
 /// Feeds a table's statements to `sink`. With `takes_list`, the text may also be a plain list of terms.
 pub fn read(text: Text, columns: &[Column], takes_list: bool, sink: Sink) -> Result<Table> {
-    let (name, delimiters) = (text.name().to_owned(), if text.is_sheet { &DELIMITERS[..1] } else { &DELIMITERS });
+    let (name, delimiters) = (text.name().to_owned(), delimiters(&text));
     let located = |Fault(line, message)| Error::content(&name, line, message);
     let text = text.limited(LARGEST_HELD)?.into_string()?;
     if text.trim().is_empty() {
         return Err(Error::content(&name, None, "the file is empty"));
     }
-    let header = || sheet::find_header(&text, delimiters).map(|(_, row)| row);
-    if let Some(terms) = (takes_list && columns.is_empty()).then(|| list::terms(&text, delimiters, header())).flatten()
-    {
+    if let Some(terms) = (takes_list && columns.is_empty()).then(|| list::terms(&text, delimiters)).flatten() {
         log::info!("{}: a plain list of {} terms, from line {}", name.display(), terms.len(), terms[0].line);
-        let records = terms.into_iter().flat_map(|row| row.cells);
-        let records = records.map(|label| Record { iri: iri_below(NAMESPACE, &label), label, ..Record::default() });
-        return Ok(Table { titles: Vec::new(), records: records.collect(), is_list: true });
+        return Ok(Table::of_terms(terms));
     }
     let mut sheet = Sheet::parse(&text, delimiters, columns).map_err(located)?;
     let layout = Layout::of(&mut sheet).map_err(located)?;
