@@ -89,13 +89,18 @@ def means(figures: Iterable[Figures], measures: Iterable[str] = MEASURES) -> Fig
     return {measure: mean(case[measure] for case in figures if measure in case) for measure in measures}
 
 
-def by_logmap(case: Path, options: Namespace) -> Cells:
+def as_owl(case: Path, work: Path) -> Path:
+    """Writes the two sides to `work` as LogMap reads them."""
     for side, path in zip(("source", "target"), ontologies(case), strict=True):
         turtle = gzip.decompress(path.read_bytes()).decode()
         for term, replacement in AS_OWL.items():
             turtle = turtle.replace(f" {term} ", f" {replacement} ")
-        (options.work / f"{side}.rdf").write_text(turtle, "utf-8")
-    return read(logmap(options.logmap, options.work, options.work)[0].read_text("utf-8"))
+        (work / f"{side}.rdf").write_text(turtle, "utf-8")
+    return work
+
+
+def by_logmap(case: Path, options: Namespace) -> Cells:
+    return read(logmap(options.logmap, as_owl(case, options.work), options.work)[0].read_text("utf-8"))
 
 
 def by_nearest_name(case: Path) -> Cells:

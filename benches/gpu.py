@@ -1,14 +1,18 @@
 """On a machine with a GPU: checks that it agrees with the CPU, and times it beside PyTorch."""
 
+import csv
 import os
 import sys
 import tempfile
 import time
 from pathlib import Path
 
+import crosswalks
+import inputs
 from common import PROJECT, cases, labelled_pairs, ontologies, parser, peer, print_header, print_row, read, relata
 
 PAIRS = 300_000
+TERMS = 1_000_000
 COMPARED = 30_000
 LEAST_AGREEMENT = 0.99
 
@@ -64,6 +68,19 @@ def race(device: str, pairs: Path, labelled: Path, work: Path) -> None:
     print_row("`train`, bf16, batches of 1,024", [f"{seconds:.1f}" for seconds in (ours, *theirs)])
 
 
+def mapping(device: str, data: Path, work: Path) -> float:
+    """Times a long list against a stored index, and returns the share of a shorter one's first targets that agree."""
+    target, names = crosswalks.ontologies(data / "crosswalks/shopify-google")[0], inputs.terms(data, TERMS // 10)
+    short = inputs.listed(names[: COMPARED // 10], work / "short.txt")
+    tables = (relata("map", short, target, "--top=1", "--precision=f32", "--device", it) for it in ("cpu", device))
+    share = agreement(*([row["target_id"] for row in csv.DictReader(table.splitlines())] for table in tables))
+    terms = inputs.listed([f"{name} {number}" for number in range(10) for name in names], work / "terms.txt")
+    relata("index", target, "--device", device, "-o", work / "shop.relata")
+    seconds = timed("map", terms, work / "shop.relata", "--device", device, "-o", work / "mapped.csv")[1]
+    print(f"\n`map` of {TERMS:,} terms takes {seconds:.0f} s. In f32, {share:.2%} of the first targets are the CPU's.")
+    return share
+
+
 if __name__ == "__main__":
     arguments = parser(__doc__)
     arguments.add_argument("--device", choices=["cuda", "metal"], default="cuda")
@@ -72,5 +89,6 @@ if __name__ == "__main__":
         folder = Path(name)
         agreements = check(options.device, *labelled_pairs(options.data, COMPARED, folder), folder)
         race(options.device, *labelled_pairs(options.data, PAIRS, folder), folder)
+        agreements.append(mapping(options.device, options.data, folder))
     if min(agreements) < LEAST_AGREEMENT:
         sys.exit("the GPU does not agree with the CPU")

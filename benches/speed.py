@@ -1,15 +1,16 @@
-"""The tables of speed. relata and each peer run in turn, as whole processes."""
+"""The table of speeds. relata and each peer run in turn, as whole processes."""
 
-import gzip
 import os
-import random
-import shutil
 import socket
 import subprocess
+import sys
 from argparse import Namespace
 from collections.abc import Callable
 from pathlib import Path
+from statistics import geometric_mean
 
+import crosswalks
+import inputs
 from common import (
     PROJECT,
     RELATA,
@@ -25,6 +26,7 @@ from common import (
 )
 
 THREADS = len(os.sched_getaffinity(0))
+TERMS = 100_000
 TYPED_PAIRS = 30_000
 TRAINED_PAIRS = 3_000
 SIZES = (30_000, 300_000)
@@ -42,109 +44,90 @@ def medians(runs: list[Callable[[], Cost]], repeats: int) -> list[Cost]:
     return [sorted(costs)[repeats // 2] for costs in zip(*rounds, strict=True)]
 
 
-def exported(options: Namespace) -> Path:
-    relata("model", "export", "-o", options.work / "exported")
-    return Path(options.work / "exported")
+def row(job: str, cost: Cost, rival: str = "", theirs: float = 0) -> None:
+    seconds, memory = cost
+    comparison = [f"{theirs:.1f}", f"{theirs / seconds:.1f}x"] if rival else ["", ""]
+    print_row(job, [f"{seconds:.2f}", f"{memory:.0f}" if memory else "", rival, *comparison])
 
 
-def typing_speed(options: Namespace) -> None:
-    (pairs, _), model = labelled_pairs(options.data, TYPED_PAIRS, options.work), exported(options)
+def summary(title: str, races: dict[str, list[Cost]]) -> None:
+    """Each race has relata's cost and LogMap's. The memory is the most that any case took."""
+    own, theirs = (geometric_mean(costs[side][0] for costs in races.values()) for side in (0, 1))
+    memory = max(costs[0][1] for costs in races.values())
+    row(f"{title}: geometric mean of {len(races)}", (own, memory), "LogMap", theirs)
+    name, (worst, beside) = min(races.items(), key=lambda race: race[1][1][0] / race[1][0][0])
+    row(f"The least lead among those: {name}", worst, "LogMap", beside[0])
+
+
+def matching(options: Namespace) -> None:
+    def race(case: Path, repeats: int = 1) -> list[Cost]:
+        return medians(
+            [
+                lambda: ours("match", *ontologies(case), "-o", options.work / "found.rdf", "--homes=auto"),
+                lambda: logmap(options.logmap, case, options.work)[1],
+            ],
+            repeats,
+        )
+
+    single = [
+        ("Anatomy", cases(options.data / "oaei/anatomy")[0], 5),
+        ("HeLiS-FoodOn", inputs.unpacked(options.data / "scale/helis-foodon", options.work), 1),
+        ("G1", cases(options.data / "stroma")[0], 3),
+    ]
+    for title, case, repeats in single:
+        own, theirs = race(case, repeats)
+        row(f"`match --homes auto`, {title}", own, "LogMap", theirs[0])
+    tracks = {
+        "G2-G7": cases(options.data / "stroma")[1:],
+        "Conference": cases(options.data / "oaei/conference"),
+        "MultiFarm": cases(options.data / "oaei/multifarm"),
+        "other domains": cases(options.data / "tuning"),
+    }
+    for title, track in tracks.items():
+        summary(f"`match --homes auto`, {title}", {case.name: race(case) for case in track})
+    races = {
+        case.name: [
+            ours("match", *crosswalks.ontologies(case), "-o", options.work / "found.rdf"),
+            logmap(options.logmap, crosswalks.as_owl(case, options.work), options.work)[1],
+        ]
+        for case in crosswalks.crosswalks(options.data)
+    }
+    summary("`match`, the crosswalks", races)
+    for size in SIZES:
+        cost = ours("match", *inputs.generated(size, options.work), "-o", options.work / "found.rdf")
+        row(f"`match`, {size:,} generated classes a side", cost)
+
+
+def mapping(options: Namespace) -> None:
+    target, index = crosswalks.ontologies(options.data / "crosswalks/shopify-google")[0], options.work / "shop.relata"
+    terms, result = inputs.terms(options.data, TERMS), options.work / "mapped.csv"
+    lists = {count: inputs.listed(terms[:count], options.work / f"{count}.txt") for count in (5, TERMS // 4, TERMS)}
+    names = inputs.listed(inputs.names(target), options.work / "names.txt")
+    row(f"`map`, {TERMS // 4:,} terms", ours("map", lists[TERMS // 4], target, "--top=5", "-o", result))
+    cost = ours("map", lists[TERMS], target, "--top=5", "-o", result)
+    for dtype in ("float32", "bfloat16"):
+        theirs = measured([sys.executable, PROJECT / "benches/top_five.py", lists[TERMS], names, dtype])[0]
+        row(f"`map`, {TERMS:,} terms", cost, f"sentence-transformers, {dtype}", theirs)
+    row("`index` of their target", ours("index", target, "-o", index))
+    stored, plain = medians([lambda: ours("map", lists[5], index), lambda: ours("map", lists[5], target)], 5)
+    row("`map`, five terms to that index", stored, "relata without it", plain[0])
+
+
+def transformer(options: Namespace) -> None:
+    (pairs, _), model = labelled_pairs(options.data, TYPED_PAIRS, options.work), options.work / "exported"
+    relata("model", "export", "-o", model)
     peer("to_onnx", model)
-    answers = {name: options.work / f"{name}.tsv" for name in ("int8", "f32", "whole")}
-    seconds = ours("classify", "--pairs", pairs, "-o", answers["int8"])[0]
+    cost = ours("classify", "--pairs", pairs)
     others = {
         "ONNX Runtime, int8": peer("onnx_classify", model, pairs, "--threads", THREADS, "--batch-size=16")[0],
-        "PyTorch, bf16": peer("torch_classify", model, pairs, "--threads", THREADS, "--dtype=bfloat16")[0],
-        "relata without its early exits": ours("classify", "--pairs", pairs, "--model", model, "-o", answers["whole"])[
-            0
-        ],
-        "relata, f32": ours("classify", "--pairs", pairs, "--precision=f32", "-o", answers["f32"])[0],
+        "PyTorch, bfloat16": peer("torch_classify", model, pairs, "--threads", THREADS, "--dtype=bfloat16")[0],
     }
-    print_header(f"`classify --pairs`, {TYPED_PAIRS:,} pairs", ["seconds", "relata is faster by"])
-    print_row("relata", [f"{seconds:.1f}", ""])
     for name, theirs in others.items():
-        print_row(name, [f"{theirs:.1f}", f"{theirs / seconds:.2f}x"])
-    labels = {
-        name: [line.split("\t")[2] for line in path.read_text("utf-8").splitlines()] for name, path in answers.items()
-    }
-    exact, whole = (sum(map(str.__eq__, labels["int8"], labels[name])) / TYPED_PAIRS for name in ("f32", "whole"))
-    print(f"\nint8 gives the same relation as f32 for {exact:.2%} of these pairs, and as all layers for {whole:.2%}.")
-
-
-def training_speed(options: Namespace) -> None:
+        row(f"`classify`, {TYPED_PAIRS:,} pairs", cost, name, theirs)
     _, labelled = labelled_pairs(options.data, TRAINED_PAIRS, options.work)
-    seconds = ours("train", labelled, "--batch-size=64", "-o", options.work / "trained")[0]
-    whole, working = peer("torch_train", exported(options), labelled, "--threads", THREADS)
-    print_header(f"`train`, {TRAINED_PAIRS:,} pairs", ["seconds", "relata is faster by"])
-    print_row("relata", [f"{seconds:.1f}", ""])
-    for name, theirs in (("PyTorch, f32", whole), ("PyTorch without its start-up", working)):
-        print_row(name, [f"{theirs:.1f}", f"{theirs / seconds:.2f}x"])
-
-
-def unpacked(case: Path, work: Path) -> Path:
-    for packed, name in zip(sorted(case.glob("*.gz")), ("source.rdf", "target.rdf"), strict=True):
-        with gzip.open(packed) as content, open(work / name, "wb") as file:
-            shutil.copyfileobj(content, file)
-    return work
-
-
-def matching_speed(options: Namespace) -> None:
-    def race(title: str, case: Path, repeats: int, *variants: str) -> None:
-        def run(flags: str) -> Callable[[], Cost]:
-            return lambda: ours("match", *ontologies(case), "-o", options.work / "found.rdf", flags or "--homes=auto")
-
-        theirs, *own = medians(
-            [lambda: logmap(options.logmap, case, options.work)[1], *map(run, ("", *variants))], repeats
-        )
-        for flags, (seconds, memory) in zip(("", *variants), own, strict=True):
-            cells = [
-                f"{seconds:.2f}",
-                f"{memory:.0f}",
-                f"{theirs[0]:.1f}",
-                f"{theirs[1]:.0f}",
-                f"{theirs[0] / seconds:.1f}x",
-            ]
-            print_row(f"{title}, `{flags}`" if flags else title, cells)
-
-    print_header("`match --homes auto`", ["seconds", "peak MB", "LogMap's seconds", "its MB", "relata is faster by"])
-    race("Anatomy", cases(options.data / "oaei/anatomy")[0], 3, "--homes=new")
-    conference = cases(options.data / "oaei/conference")
-    for case in (conference[0], conference[len(conference) // 2], conference[-1]):
-        race(f"Conference {case.name}", case, 3)
-    race("MultiFarm, its first case", cases(options.data / "oaei/multifarm")[0], 1)
-    for case in cases(options.data / "stroma"):
-        race(case.name[:2].upper(), case, 1)
-    race("HeLiS-FoodOn", unpacked(options.data / "scale/helis-foodon", options.work), 1)
-
-
-def generated(size: int, work: Path) -> list[Path]:
-    """Two trees of names made of WordNet's words. Half of the names are the same, and a fifth differ by a word."""
-    draw = random.Random(1)
-    with gzip.open(PROJECT / "models/wordnet/nouns.txt.gz", "rt", encoding="utf-8") as lines:
-        words = sorted(
-            {word for line in lines if (word := line.split("\t")[0].split("|")[0][1:]).isalpha() and len(word) < 8}
-        )
-    first = [draw.sample(words, draw.randint(2, 3)) for _ in range(size)]
-    second = [
-        draw.choices([name, [draw.choice(words), *name[1:]], draw.sample(words, 2)], [5, 2, 3])[0] for name in first
-    ]
-    for side, names in (("a", first), ("b", second)):
-        with open(work / f"{side}.ttl", "w", encoding="utf-8") as file:
-            print(f"@prefix : <urn:{side}:> . @prefix rdfs: <http://www.w3.org/2000/01/rdf-schema#> .", file=file)
-            for number, name in enumerate(names):
-                print(
-                    f':c{number} rdfs:label "{" ".join(name)}" ; rdfs:subClassOf :c{max(number - 1, 0) // 8} .',
-                    file=file,
-                )
-    return [work / "a.ttl", work / "b.ttl"]
-
-
-def scaling(options: Namespace) -> None:
-    print_header("`match`, classes on each side", ["seconds", "peak MB"])
-    costs = [ours("match", *generated(size, options.work), "-o", options.work / "found.rdf") for size in SIZES]
-    for size, (seconds, memory) in zip(SIZES, costs, strict=True):
-        print_row(f"{size:,}", [f"{seconds:.1f}", f"{memory:.0f}"])
-    print_row("growth", [f"{large / small:.1f}x" for small, large in zip(*costs, strict=True)])
+    cost = ours("train", labelled, "--batch-size=64", "-o", options.work / "trained")
+    whole, _ = peer("torch_train", model, labelled, "--threads", THREADS)
+    row(f"`train`, {TRAINED_PAIRS:,} pairs", cost, "PyTorch, float32", whole)
 
 
 def served(case: Path) -> float:
@@ -164,23 +147,22 @@ def served(case: Path) -> float:
 
 
 def other_commands(options: Namespace) -> None:
-    small, large = PROJECT / "testcases/instruments", cases(options.data / "oaei/anatomy")[0]
-
-    def evaluate(case: Path) -> Cost:
-        source, target = ontologies(case)
-        return ours("evaluate", case / "reference.rdf", case / "reference.rdf", "--source", source, "--target", target)
-
-    commands: dict[str, Callable[[Path], Cost]] = {
-        "`match`": lambda case: ours("match", *ontologies(case)),
-        "`match --report`": lambda case: ours("match", *ontologies(case), "--report", options.work / "page.html"),
-        "`match --fine-tune test-case`": lambda case: ours("match", *ontologies(case), "--fine-tune=test-case"),
-        "`serve`, one request": lambda case: (served(case), 0),
-        "`refine` of the reference": lambda case: ours("refine", *ontologies(case), case / "reference.rdf"),
-        "`evaluate`, with closure": evaluate,
-    }
-    print_header("Seconds", ["`testcases/instruments`", "Anatomy"])
-    for name, run in commands.items():
-        print_row(name, [f"{run(case)[0]:.2f}" for case in (small, large)])
+    case = cases(options.data / "oaei/anatomy")[0]
+    (source, target), reference = ontologies(case), case / "reference.rdf"
+    row("Anatomy: `match --report`", ours("match", source, target, "--report", options.work / "page.html"))
+    row("Anatomy: `match --fine-tune test-case`", ours("match", source, target, "--fine-tune=test-case"))
+    row("Anatomy: one request to `serve`", (served(case), 0))
+    row("Anatomy: `refine` of the reference", ours("refine", source, target, reference))
+    row(
+        "Anatomy: `evaluate` with closure",
+        ours("evaluate", reference, reference, "--source", source, "--target", target),
+    )
 
 
-TABLES = [typing_speed, training_speed, matching_speed, scaling, other_commands]
+def speed(options: Namespace) -> None:
+    print_header("Job", ["seconds", "peak MB", "peer", "its seconds", "relata is faster by"])
+    for rows in (matching, mapping, other_commands, transformer):
+        rows(options)
+
+
+TABLES = [speed]
