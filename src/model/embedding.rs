@@ -78,6 +78,15 @@ impl Embedding {
         Self::of(&sum)
     }
 
+    /// Moves those that have an allocation to themselves, as a blend has, into one. That takes a tenth less memory.
+    pub fn gather<'a>(embeddings: impl Iterator<Item = &'a mut Self>) {
+        let is_alone = |rows: &Rows| matches!(&rows.bytes, Bytes::Held(bytes) if bytes.len() == rows.width);
+        let alone = Vec::from_iter(embeddings.filter(|embedding| embedding.rows.as_deref().is_some_and(is_alone)));
+        let (places, rows) = StoredEmbeddings::of(alone.iter().map(|embedding| &**embedding));
+        let gathered = places.within(Bytes::Held(rows.concat().into()));
+        alone.into_iter().zip(gathered).for_each(|(place, embedding)| *place = embedding);
+    }
+
     pub fn is_empty(&self) -> bool {
         self.rows.is_none()
     }
@@ -146,7 +155,11 @@ impl StoredEmbeddings {
 
     /// The embeddings, whose bytes stay in the file. Their rows begin at `start`.
     pub fn mapped(self, file: Arc<Mmap>, start: usize) -> impl Iterator<Item = Embedding> {
-        let rows = Arc::new(Rows { width: self.width, bytes: Bytes::Mapped(file, start) });
+        self.within(Bytes::Mapped(file, start))
+    }
+
+    fn within(self, bytes: Bytes) -> impl Iterator<Item = Embedding> {
+        let rows = Arc::new(Rows { width: self.width, bytes });
         self.places.into_iter().map(move |place| {
             place.map_or_else(Embedding::default, |(row, scale)| Embedding { rows: Some(rows.clone()), row, scale })
         })

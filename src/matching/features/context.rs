@@ -67,6 +67,7 @@ pub fn add_to_candidates(task: &Task, evidence: &mut [Evidence]) {
     });
     drop(context);
     Side::BOTH.into_iter().for_each(|side| add_companions(task, side, &links, evidence));
+    drop(links);
     rivals::add(task, evidence);
 }
 

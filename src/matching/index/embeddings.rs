@@ -21,6 +21,7 @@ const FEWEST_USES: u32 = 3;
 /// How much the nearest ancestors, and a whole, add to a name.
 const PATH_WEIGHTS: [f32; 3] = [0.5, 0.3, 0.2];
 const WHOLE_WEIGHT: f32 = 0.25;
+const BLENDED_AT_ONCE: usize = 2048;
 const BLENDED_DESCENDANTS: usize = 32;
 
 /// Each is empty where the entity has nothing to embed.
@@ -46,6 +47,14 @@ pub struct Embeddings {
     pub overall: Embedding,
     /// What makes `overall` a unit vector again once the index's centre is taken off; zero if it is empty.
     pub stretch: f32,
+}
+
+impl Embeddings {
+    fn all_mut(&mut self) -> [&mut Embedding; 7] {
+        let Self { name, definition, with_path, with_descendants, with_definition, described, overall, stretch: _ } =
+            self;
+        [name, definition, with_path, with_descendants, with_definition, described, overall]
+    }
 }
 
 /// The texts of one index that the embedder reads.
@@ -144,8 +153,9 @@ pub fn add(drafts: &mut [Draft], embedder: &Embedder) -> Result<()> {
                 if terms[0].embedding.is_empty() { &embeddings.definition } else { &terms[0].embedding }.clone();
         });
         let has_descendants = !matches!(scope, Scope::Only(_));
-        for ids in wanted.chunks(1 << 14) {
-            let blends: Vec<_> = ids.par_iter().map(|&id| blended(index, id, has_descendants)).collect();
+        for ids in wanted.chunks(BLENDED_AT_ONCE) {
+            let mut blends: Vec<_> = ids.par_iter().map(|&id| blended(index, id, has_descendants)).collect();
+            Embedding::gather(blends.iter_mut().flat_map(Embeddings::all_mut));
             ids.iter().zip(blends).for_each(|(&id, blends)| index.entities[id].embeddings = blends);
         }
         if let Scope::Whole = scope {
@@ -209,18 +219,7 @@ impl Index<'_> {
     /// Every place that holds an embedding, in one fixed order.
     pub(super) fn embeddings_mut(&mut self) -> impl Iterator<Item = &mut Embedding> {
         let of_entities = self.entities.iter_mut().flat_map(|Entity { terms, embeddings, .. }| {
-            let Embeddings {
-                name,
-                definition,
-                with_path,
-                with_descendants,
-                with_definition,
-                described,
-                overall,
-                stretch: _,
-            } = embeddings;
-            let blends = [name, definition, with_path, with_descendants, with_definition, described, overall];
-            terms.iter_mut().map(|term| &mut term.embedding).chain(blends)
+            terms.iter_mut().map(|term| &mut term.embedding).chain(embeddings.all_mut())
         });
         of_entities
             .chain(self.vocabulary.words.iter_mut().map(|word| &mut word.embedding))
