@@ -13,9 +13,10 @@ use crate::sets::as_set;
 const EMBEDDED_NAMES: usize = 6;
 /// In bytes: about a sentence.
 const DEFINITION_LENGTH: usize = 200;
-/// An index with more synonyms or definitions than this has them estimated from their words. That suits synonyms better.
-const MOST_SYNONYMS_READ: usize = 200;
-const MOST_DEFINITIONS_READ: usize = 1000;
+/// An index with more synonyms or definitions than this has them estimated from their words.
+const MOST_READ: usize = 200;
+/// That suits definitions less, so an index with up to so many entities has up to so many of them read.
+const SMALL_INDEX: (usize, usize) = (2500, 1000);
 /// The word of an estimated definition is embedded if this many definitions have it.
 const FEWEST_USES: u32 = 3;
 /// How much the nearest ancestors, and a whole, add to a name.
@@ -84,8 +85,9 @@ impl Plan {
             _ => index.ids().collect(),
         };
         let synonyms = index.ids().map(|id| names_of(id).len().saturating_sub(1)).sum::<usize>();
-        let most_names = if synonyms > MOST_SYNONYMS_READ && !index.is_list { 1 } else { EMBEDDED_NAMES };
-        let uses = (definitions.iter().filter(|words| !words.is_empty()).count() > MOST_DEFINITIONS_READ).then(|| {
+        let most_names = if synonyms > MOST_READ && !index.is_list { 1 } else { EMBEDDED_NAMES };
+        let most_definitions = if index.entities.len() <= SMALL_INDEX.0 { SMALL_INDEX.1 } else { MOST_READ };
+        let uses = (definitions.iter().filter(|words| !words.is_empty()).count() > most_definitions).then(|| {
             let mut uses = vec![0; index.vocabulary.words.len()];
             definitions.iter().flatten().for_each(|&word| uses[word] += 1);
             uses
