@@ -18,7 +18,7 @@ from relation_typing import PUBLISHED, confusion, filtering, micro_f1, ours
 
 # A little under the figures reached, since vector instructions differ between CPUs.
 FLOORS = {
-    "left-out crosswalks, equivalence F1": 0.44,
+    "left-out crosswalks, equivalence F1": 0.45,
     "left-out crosswalks, typed F1": 0.37,
     "the same crosswalks, built-in combiner, equivalence F1": 0.555,
     "the same crosswalks, built-in combiner, typed F1": 0.475,
@@ -30,12 +30,12 @@ FLOORS = {
     "Anatomy F1": 0.915,
     "Conference F1": 0.695,
     "Conference F1, all cells": 0.685,
-    "MultiFarm F1": 0.535,
+    "MultiFarm F1": 0.56,
     "G1-G7, least lead over LogMap": -0.02,
     "typing": 0.886,
     "typing, isolated": 0.865,
     "typing, least lead over STROMA": 0.0,
-    "random pairs dropped": 0.905,
+    "random pairs dropped": 0.94,
     "true pairs kept": 0.92,
 }
 # Small crosswalks in two halves that share no family. A fit on one takes a few minutes.
