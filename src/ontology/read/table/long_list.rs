@@ -42,7 +42,6 @@ impl LongList {
         let Some(terms) = (!text.is_all_ahead()).then(|| list::terms(&lines, delimiters)).flatten() else {
             return Ok(None);
         };
-        log::info!("{}: a long plain list, from line {}", text.name().display(), terms[0].line);
         text.consume(lines.len());
         Ok(Some(Source::of_list(Table::of_terms(terms))))
     }
@@ -56,6 +55,8 @@ impl LongList {
             let counts = std::iter::from_fn(|| again.next_terms().transpose()).map(|terms| Ok(terms?.len()));
             length = Some(first_terms + counts.sum::<Result<usize>>()?);
         }
+        let count = length.map(|length| format!(" of {length} terms")).unwrap_or_default();
+        log::info!("{}: a long plain list{count}", text.name().display());
         Ok(Self { text, length })
     }
 
