@@ -73,19 +73,17 @@ def test_a_mapping_is_valid_sssom(tmp_path: Path) -> None:
 
 def test_the_workbook_is_fit_to_hand_on_and_comes_back_edited(tmp_path: Path) -> None:
     source, path = tmp_path / "source.csv", tmp_path / "mapped.xlsx"
-    source.write_text("Code,Name,Remark\n007,=1+1,@here\n008,Sofas,=A1\n")
+    source.write_text("Code,Name,Remark\n007,=1+1,@here\n008,Electronics,=A1\n")
     relata("map", source, SHOP[1], "-o", path)
     workbook = openpyxl.load_workbook(path)
     sheet = workbook["Mapping"]
     assert (sheet.freeze_panes, sheet.auto_filter.ref) == ("C2", "A1:K7")
-    verdict = relata("map", source, SHOP[1]).splitlines()[4].split(",")[9]
-    assert verdict in ("sure", "check")
     assert [sheet[cell].value for cell in ("A2", "B2", "K2", "H5", "J5", "K5")] == [
         "007",
         "=1+1",
         "@here",
         "=",
-        verdict,
+        "sure",
         "=A1",
     ]
     assert all(cell.data_type != "f" for row in sheet.iter_rows() for cell in row)
